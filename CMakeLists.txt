@@ -1,0 +1,47 @@
+cmake_minimum_required(VERSION 3.22...3.31)
+
+project(skua VERSION 0.1.0 DESCRIPTION "A work-stealing thread pool" LANGUAGES CXX)
+
+option(SKUA_BUILD_TESTS "Build skua's tests" ${PROJECT_IS_TOP_LEVEL})
+option(SKUA_BUILD_BENCH "Build skua's benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(SKUA_BUILD_TOOLS "Build skua's tools" ${PROJECT_IS_TOP_LEVEL})
+option(SKUA_BUILD_EXAMPLES "Build skua's examples" ${PROJECT_IS_TOP_LEVEL})
+option(SKUA_INSTALL "Install skua with the project" ${PROJECT_IS_TOP_LEVEL})
+
+include(cmake/development.cmake)
+include(cmake/concurrentqueue.cmake)
+find_package(Threads REQUIRED)
+
+file(GLOB_RECURSE skua_sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(skua ${skua_sources})
+add_library(skua::skua ALIAS skua)
+target_compile_features(skua PUBLIC cxx_std_20)
+target_include_directories(skua PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
+target_include_directories(skua SYSTEM PRIVATE ${skua_concurrentqueue_dir})
+target_link_libraries(skua PUBLIC Threads::Threads)
+set_target_properties(skua PROPERTIES
+  POSITION_INDEPENDENT_CODE ON
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON
+  VERSION ${PROJECT_VERSION}
+  # Before 1.0, any minor version may change the binary interface.
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+skua_warnings(skua)
+
+if(SKUA_INSTALL)
+  include(cmake/install.cmake)
+endif()
+
+if(SKUA_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()
+if(SKUA_BUILD_BENCH)
+  skua_add_projects(bench)
+endif()
+if(SKUA_BUILD_TOOLS)
+  skua_add_projects(tools/*)
+endif()
+if(SKUA_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
