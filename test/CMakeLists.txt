@@ -1,34 +1,64 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# Seconds for one test, far above what a slow machine needs: only a hang reaches it.
-set(time_limit 120)
+# In seconds, far above what a slow machine needs: only a hang reaches them.
+set(test_time_limit 120)
+set(suite_time_limit 600)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 file(GLOB process_sources CONFIGURE_DEPENDS process/*_test.cpp)
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
 list(FILTER unit_sources EXCLUDE REGEX "^(model|package|process)/")
 
+# The library's own objects as a static library, since a shared one hides the internals.
+add_library(skua-internals STATIC $<TARGET_OBJECTS:skua>)
+set_target_properties(skua-internals PROPERTIES LINKER_LANGUAGE CXX)
+target_compile_features(skua-internals PUBLIC cxx_std_20)
+target_include_directories(skua-internals PUBLIC ../include ../src .)
+target_include_directories(skua-internals SYSTEM PUBLIC ${skua_concurrentqueue_dir})
+target_link_libraries(skua-internals PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+
 function(add_google_test target label)
   add_executable(${target} ${ARGN} ${support_sources})
-  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src .)
-  target_include_directories(${target} SYSTEM PRIVATE ${skua_concurrentqueue_dir})
-  target_link_libraries(${target} PRIVATE skua::skua GTest::gtest_main ${CMAKE_DL_LIBS})
+  target_link_libraries(${target} PRIVATE skua-internals GTest::gtest_main)
   skua_warnings(${target})
-  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT ${time_limit}
-    PROPERTIES LABELS ${label} TIMEOUT ${time_limit})
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT ${test_time_limit}
+    PROPERTIES LABELS ${label} TIMEOUT ${test_time_limit})
 endfunction()
 
-if(unit_sources)
-  add_google_test(skua-test unit ${unit_sources})
-  target_precompile_headers(skua-test PRIVATE <gtest/gtest.h> <chrono> <future> <latch> <thread>)
-endif()
+add_google_test(skua-test unit ${unit_sources})
+target_precompile_headers(skua-test PRIVATE <gtest/gtest.h> <chrono> <future> <latch> <thread>)
 
+# These replace functions of the runtime, such as operator new, so each is a program of its own.
 foreach(source IN LISTS process_sources)
   cmake_path(GET source STEM name)
   add_google_test(skua-${name} process ${source})
 endforeach()
 
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT SKUA_SANITIZE)
+# A sanitizer would add nothing to the remaining tests.
+if(SKUA_SANITIZE)
+  return()
+endif()
+
+# Without the kernel's heavy fence, the library falls back to a full fence on both sides.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_executable(without-membarrier launcher/without_membarrier.cpp)
+  skua_warnings(without-membarrier)
+  add_test(NAME unit_tests_pass_without_membarrier
+    COMMAND without-membarrier $<TARGET_FILE:skua-test>)
+  set_tests_properties(unit_tests_pass_without_membarrier PROPERTIES
+    LABELS full-fence TIMEOUT ${suite_time_limit})
+endif()
+
+# Relacy aborts under Clang.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   skua_add_projects(model)
+endif()
+
+add_test(NAME docs_show_only_compiled_code COMMAND ${CMAKE_COMMAND}
+  -D root=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/docs/check_blocks.cmake)
+set_tests_properties(docs_show_only_compiled_code PROPERTIES LABELS docs TIMEOUT ${test_time_limit})
+
+if(UNIX)
+  add_subdirectory(package)
 endif()
