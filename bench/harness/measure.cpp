@@ -1,0 +1,64 @@
+#include "harness/measure.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <ctime>
+#include <fstream>
+#include <stdexcept>
+
+namespace bench {
+namespace {
+
+// The warm-up starts lazy threads and fills allocators' caches with this fraction of the work.
+constexpr std::uint64_t warm_up_divisor = 4;
+
+// So that a shrunken round still gives every producer something to do.
+constexpr std::uint64_t smallest_round = 16;
+
+measurement repeat(const round_function& round, std::uint64_t size, seconds min_time) {
+  std::uint64_t operations = 0;
+  seconds elapsed{};
+  const auto cpu_start = cpu_time();
+  const auto start = std::chrono::steady_clock::now();
+  do {
+    operations += round(std::max(size, smallest_round));
+    elapsed = std::chrono::steady_clock::now() - start;
+  } while (elapsed < min_time);
+  const auto per_operation = [&](std::chrono::duration<double, std::nano> time) {
+    return time.count() / static_cast<double>(operations);
+  };
+  return {per_operation(elapsed), per_operation(cpu_time() - cpu_start)};
+}
+
+}  // namespace
+
+measurement time_rounds(const settings& chosen, std::uint64_t size, const round_function& round) {
+  size /= chosen.shrink;
+  repeat(round, size / warm_up_divisor, chosen.min_time / warm_up_divisor);
+  return repeat(round, size, chosen.min_time);
+}
+
+seconds cpu_time() { return seconds(static_cast<double>(std::clock()) / CLOCKS_PER_SEC); }
+
+double resident_bytes() {
+  double mapped_pages = 0;
+  double resident_pages = 0;
+  double file_pages = 0;
+  if (!(std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages >> file_pages)) {
+    throw std::runtime_error("the memory rows need Linux's /proc/self/statm");
+  }
+  return (resident_pages - file_pages) * static_cast<double>(sysconf(_SC_PAGESIZE));
+}
+
+double quantile(std::vector<double> values, double share) {
+  std::ranges::sort(values);
+  const double place = share * static_cast<double>(values.size() - 1);
+  const double below = std::floor(place);
+  return std::lerp(values[static_cast<std::size_t>(below)],
+                   values[static_cast<std::size_t>(std::ceil(place))], place - below);
+}
+
+}  // namespace bench

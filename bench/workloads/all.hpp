@@ -1,0 +1,38 @@
+// The list of workloads, and the call with which a pool's source file joins the benchmark.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "harness/contender.hpp"
+#include "workloads/futures.hpp"
+#include "workloads/idle.hpp"
+#include "workloads/memory.hpp"
+#include "workloads/recursion.hpp"
+#include "workloads/submit.hpp"
+
+namespace bench {
+
+template <adapter Pool, class Workload>
+cell cell_for() {
+  if constexpr (requires(settings chosen) { Workload::template run<Pool>(chosen); }) {
+    return {&Workload::info, &Workload::template run<Pool>};
+  } else {
+    return {&Workload::info, nullptr};
+  }
+}
+
+template <adapter Pool, class... Workloads>
+bool add_pool_with(std::string_view name) noexcept {
+  contenders().push_back({name, {cell_for<Pool, Workloads>()...}});
+  return true;
+}
+
+// Returns a value so that it can initialise a variable at namespace scope.
+template <adapter Pool>
+bool add_pool(std::string_view name) noexcept {
+  return add_pool_with<Pool, submit_1, submit_4, nested, futures, round_trip, fork_join, cold_wake,
+                       trickle, backlog, release>(name);
+}
+
+}  // namespace bench

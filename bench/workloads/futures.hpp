@@ -1,0 +1,65 @@
+// Tasks whose results an outside thread waits for.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "harness/measure.hpp"
+#include "workloads/adapter.hpp"
+
+namespace bench {
+
+struct number_task {
+  std::uint64_t number;
+
+  std::uint64_t operator()() const { return number; }
+};
+
+// Times submit_and_sum(sink, size), which gets the numbers 1 to `size` back through futures.
+template <adapter Pool, class Body>
+measurement time_futures(const settings& chosen, const Body& submit_and_sum) {
+  Pool pool(pool_shape{.workers = chosen.workers});
+  return time_rounds(chosen, 1000, [&](std::uint64_t size) {
+    std::uint64_t sum = 0;
+    burst(pool, [&](auto& sink) { sum = submit_and_sum(sink, size); });
+    check_equal("sum of the results", sum, sum_up_to(size));
+    return size;
+  });
+}
+
+struct futures {
+  static constexpr row info{"futures", unit::nanoseconds, "task", times_faster(8)};
+
+  template <adapter Pool>
+  static measurement run(const settings& chosen) {
+    return time_futures<Pool>(chosen, [](auto& sink, std::uint64_t size) {
+      std::vector<decltype(submit(sink, number_task{}))> results;
+      results.reserve(size);
+      for (std::uint64_t number = 1; number <= size; ++number) {
+        results.push_back(submit(sink, number_task{number}));
+      }
+      std::uint64_t sum = 0;
+      for (auto& result : results) {
+        sum += result.get();
+      }
+      return sum;
+    });
+  }
+};
+
+struct round_trip {
+  static constexpr row info{"round-trip", unit::nanoseconds, "trip", times_faster(10)};
+
+  template <adapter Pool>
+  static measurement run(const settings& chosen) {
+    return time_futures<Pool>(chosen, [](auto& sink, std::uint64_t size) {
+      std::uint64_t sum = 0;
+      for (std::uint64_t number = 1; number <= size; ++number) {
+        sum += submit(sink, number_task{number}).get();
+      }
+      return sum;
+    });
+  }
+};
+
+}  // namespace bench

@@ -1,0 +1,55 @@
+// How fast a pool takes and runs tasks that nobody waits for singly.
+#pragma once
+
+#include <cstdint>
+#include <thread>
+#include <vector>
+
+#include "harness/measure.hpp"
+#include "workloads/adapter.hpp"
+
+namespace bench {
+
+// Outside threads share out `tasks` tiny tasks and submit them as fast as they can.
+template <adapter Pool>
+measurement time_submitting(const settings& chosen, const pool_shape& shape, std::uint64_t tasks) {
+  Pool pool(shape);
+  return time_rounds(chosen, tasks, [&](std::uint64_t size) {
+    const tally finished;
+    const auto produce = [&pool, size, stride = shape.producers](std::uint64_t first) {
+      burst(pool, [=](auto& sink) {
+        for (auto number = first; number <= size; number += stride) {
+          sink.execute(tiny_task(number));
+        }
+      });
+    };
+    {
+      std::vector<std::jthread> others;
+      for (std::uint64_t first = 2; first <= shape.producers; ++first) {
+        others.emplace_back(produce, first);
+      }
+      produce(1);
+    }
+    return finish(pool, finished, size);
+  });
+}
+
+struct submit_1 {
+  static constexpr row info{"submit-1", unit::nanoseconds, "task", times_faster(5)};
+
+  template <adapter Pool>
+  static measurement run(const settings& chosen) {
+    return time_submitting<Pool>(chosen, {.workers = chosen.workers}, 1'000'000);
+  }
+};
+
+struct submit_4 {
+  static constexpr row info{"submit-4", unit::nanoseconds, "task", times_faster(2.5)};
+
+  template <adapter Pool>
+  static measurement run(const settings& chosen) {
+    return time_submitting<Pool>(chosen, {.workers = chosen.workers, .producers = 4}, 1'000'000);
+  }
+};
+
+}  // namespace bench
