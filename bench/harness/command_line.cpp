@@ -9,6 +9,7 @@ namespace bench {
 command_line parse_command_line(int argc, char** argv) {
   command_line parsed;
   double min_time = parsed.chosen.min_time.count();
+  std::size_t repetitions = 5;
   std::string format;
   bool smoke = false;
 
@@ -21,7 +22,7 @@ command_line parse_command_line(int argc, char** argv) {
                  "Workers in each pool (default: the CPUs that this process may use)")
       ->check(CLI::Range(1, 4096));
   auto* repetitions_option =
-      app.add_option("--benchmark_repetitions", parsed.repetitions, "Repetitions of a timed row")
+      app.add_option("--benchmark_repetitions", repetitions, "Repetitions of a timed row")
           ->capture_default_str()
           ->check(CLI::Range(1, 10'000));
   auto* min_time_option =
@@ -48,10 +49,9 @@ command_line parse_command_line(int argc, char** argv) {
   parsed.chosen.min_time = seconds(smoke ? 0 : min_time);
   if (smoke) {
     parsed.chosen.shrink = 100;
-    parsed.repetitions = 1;
+    repetitions = 1;
   }
-  parsed.forwarded = {argv[0], "--benchmark_enable_random_interleaving=true",
-                      "--benchmark_repetitions=" + std::to_string(parsed.repetitions)};
+  parsed.forwarded = {argv[0], "--benchmark_repetitions=" + std::to_string(repetitions)};
   parsed.has_format = !format.empty();
   if (parsed.has_format) {
     parsed.forwarded.push_back("--benchmark_format=" + format);

@@ -10,7 +10,6 @@ namespace bench {
 
 struct command_line {
   settings chosen;
-  std::size_t repetitions = 5;
   // Whether standard output was asked for in one of Google Benchmark's own formats.
   bool has_format = false;
   // The arguments for Google Benchmark, the program's name first.

@@ -7,8 +7,8 @@
 
 namespace bench {
 
-// Lets Google Benchmark choose and order the repetitions, shows progress, and stores each result
-// in its cell. Returns false if an argument was bad, nothing matched or a repetition failed.
+// Measures the cells that Google Benchmark's flags select, and hands the results to its reporters.
+// Returns false if an argument was bad, nothing matched or a repetition failed.
 bool run_benchmarks(command_line arguments, std::span<contender> pools);
 
 }  // namespace bench

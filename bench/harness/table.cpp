@@ -42,7 +42,7 @@ std::vector<double> figures(const cell& measured) {
 std::string describe_figure(const cell& measured) {
   const auto values = figures(measured);
   if (values.empty()) {
-    return "-";
+    return measured.error.empty() ? "-" : "FAILED";
   }
   const double median = quantile(values, 0.5);
   if (values.size() == 1) {
@@ -138,21 +138,18 @@ struct standing {
   }
 };
 
-bool has_results(const contender& pool) {
-  return std::ranges::any_of(pool.cells, [](const cell& each) { return !each.results.empty(); });
-}
-
 void add_row(std::vector<line>& lines, std::span<const contender> pools, std::size_t row_index) {
-  const standing medians(pools, row_index);
-  if (!medians.skua && !medians.best) {
+  if (std::ranges::none_of(pools,
+                           [&](const auto& pool) { return pool.cells[row_index].planned > 0; })) {
     return;
   }
+  const standing medians(pools, row_index);
   const row& workload = *pools.front().cells[row_index].workload;
   line figure_line{std::string(workload.name), describe_unit(workload)};
   line cpu_line{"", "  cpu"};
   bool has_cpu = false;
   for (const auto& pool : pools) {
-    if (has_results(pool)) {
+    if (pool.took_part()) {
       figure_line.push_back(describe_figure(pool.cells[row_index]));
       cpu_line.push_back(describe_cpu(pool.cells[row_index]));
       has_cpu = has_cpu || !cpu_line.back().empty();
@@ -187,12 +184,12 @@ void print_aligned(std::ostream& out, const std::vector<line>& lines) {
 }  // namespace
 
 void print_table(std::ostream& out, std::span<const contender> pools) {
-  if (std::ranges::none_of(pools, has_results)) {
+  if (std::ranges::none_of(pools, &contender::took_part)) {
     return;
   }
   line header{"row", "unit"};
   for (const auto& pool : pools) {
-    if (has_results(pool)) {
+    if (pool.took_part()) {
       header.emplace_back(pool.name);
     }
   }

@@ -13,8 +13,7 @@ namespace {
 // Under 1% of a round of the pools that are waited for in this way.
 constexpr std::chrono::microseconds time_between_looks{100};
 
-// Two cache lines, because x86 processors fetch them in pairs.
-struct alignas(128) thread_sum {
+struct alignas(separate_cache_lines) thread_sum {
   std::atomic<std::uint64_t> value{0};
 };
 

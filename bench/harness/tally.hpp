@@ -4,10 +4,14 @@
 #pragma once
 
 #include <atomic>
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 
 namespace bench {
+
+// Two cache lines, because x86 processors fetch them in pairs.
+inline constexpr std::size_t separate_cache_lines = 128;
 
 // Fails the run unless the two are equal.
 void check_equal(std::string_view what, std::uint64_t found, std::uint64_t expected);

@@ -1,11 +1,25 @@
+#include <asio/basic_waitable_timer.hpp>
 #include <asio/defer.hpp>
 #include <asio/post.hpp>
+#include <asio/strand.hpp>
 #include <asio/thread_pool.hpp>
+#include <chrono>
 
 #include "workloads/all.hpp"
 
 namespace bench {
 namespace {
+
+// Naming the executor's type spares timers and strands the cost of any_io_executor.
+using executor = asio::thread_pool::executor_type;
+using clock = std::chrono::steady_clock;
+using steady_timer = asio::basic_waitable_timer<clock, asio::wait_traits<clock>, executor>;
+
+struct strand_adapter {
+  void execute(auto task) { asio::post(strand, std::move(task)); }
+
+  asio::strand<executor> strand;
+};
 
 class asio_adapter {
  public:
@@ -15,6 +29,18 @@ class asio_adapter {
 
   // A deferred task goes to the thread's private queue first, which saves taking the lock.
   void execute_child(auto task) { asio::defer(pool_, std::move(task)); }
+
+  steady_timer set_timer(std::chrono::microseconds delay, auto task) {
+    steady_timer timer(pool_.get_executor(), delay);
+    timer.async_wait([task = std::move(task)](const asio::error_code& cancelled) {
+      if (!cancelled) {
+        task();
+      }
+    });
+    return timer;
+  }
+
+  strand_adapter make_strand() { return {asio::make_strand(pool_)}; }
 
  private:
   asio::thread_pool pool_;

@@ -1,14 +1,24 @@
+#include <oneapi/tbb/flow_graph.h>
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_invoke.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 
+#include <algorithm>
+#include <deque>
+#include <memory>
 #include <utility>
+#include <vector>
 
 #include "workloads/all.hpp"
 
 namespace bench {
 namespace {
+
+namespace flow = tbb::flow;
+using task_node = flow::continue_node<flow::continue_msg>;
+// Runs straight after its last input, with no task of its own. Its body must be noexcept for that.
+using continuation_node = flow::continue_node<flow::continue_msg, flow::lightweight>;
 
 struct group_sink {
   void execute(auto task) { group.run(std::move(task)); }
@@ -16,19 +26,31 @@ struct group_sink {
   tbb::task_group group;
 };
 
+// A group is the smallest thing that oneTBB can cancel.
+struct group_of_one {
+  void cancel() const { group->cancel(); }
+  void wait() const { group->wait(); }
+
+  std::unique_ptr<tbb::task_group> group = std::make_unique<tbb::task_group>();
+};
+
 class onetbb_adapter {
  public:
-  // oneTBB counts outside threads in its limits, so they are added to get the full set of workers.
+  static constexpr bool starts_threads_on_demand = true;
+
+  // As by default, the caller is one of the workers. Futures need at least one thread besides.
   explicit onetbb_adapter(const pool_shape& shape)
-      : limit_(tbb::global_control::max_allowed_parallelism, shape.workers + 1),
-        arena_(static_cast<int>(shape.workers + shape.producers),
-               static_cast<unsigned>(shape.producers)) {
-    arena_.initialize();
-  }
+      : own_threads_(std::max<std::size_t>(shape.workers - 1, 1)),
+        limit_(tbb::global_control::max_allowed_parallelism, own_threads_ + 1),
+        arena_(make_arena(shape, tbb::task_arena::priority::normal)),
+        low_arena_(make_arena(shape, tbb::task_arena::priority::low)),
+        high_arena_(make_arena(shape, tbb::task_arena::priority::high)) {}
+
+  std::size_t own_threads() const { return own_threads_; }
 
   void execute(auto task) { arena_.enqueue(std::move(task)); }
 
-  // task_group::run beats enqueue, and a group per producer beats a shared one.
+  // task_group::run beats enqueue. Each producer has its own group, so they share no counter.
   void burst(const auto& body) {
     arena_.execute([&] {
       group_sink sink;
@@ -46,9 +68,71 @@ class onetbb_adapter {
     return results;
   }
 
+  void execute_with(urgency level, auto task) {
+    auto& arena = level == urgency::low    ? low_arena_
+                  : level == urgency::high ? high_arena_
+                                           : arena_;
+    arena.enqueue(std::move(task));
+  }
+
+  std::uint64_t chain(std::size_t links, auto step) {
+    return arena_.execute([&] {
+      std::uint64_t value = 0;
+      flow::graph graph;
+      task_node first(graph, [](flow::continue_msg) {});
+      std::deque<continuation_node> nodes;
+      flow::sender<flow::continue_msg>* previous = &first;
+      for (std::size_t link = 0; link < links; ++link) {
+        nodes.emplace_back(graph,
+                           [&value, step](flow::continue_msg) noexcept { value = step(value); });
+        flow::make_edge(*previous, nodes.back());
+        previous = &nodes.back();
+      }
+      first.try_put({});
+      graph.wait_for_all();
+      return value;
+    });
+  }
+
+  std::uint64_t gather(std::size_t inputs, auto input, auto join) {
+    return arena_.execute([&] {
+      std::vector<std::uint64_t> values(inputs);
+      std::uint64_t result = 0;
+      flow::graph graph;
+      continuation_node last(graph, [&](flow::continue_msg) noexcept { result = join(values); });
+      std::deque<task_node> nodes;
+      for (std::size_t index = 0; index < inputs; ++index) {
+        nodes.emplace_back(graph, [&values, input, index](flow::continue_msg) {
+          values[index] = input(index + 1);
+        });
+        flow::make_edge(nodes.back(), last);
+      }
+      for (auto& node : nodes) {
+        node.try_put({});
+      }
+      graph.wait_for_all();
+      return result;
+    });
+  }
+
+  static group_of_one submit_cancellable(auto task) {
+    group_of_one handle;
+    handle.group->run(std::move(task));
+    return handle;
+  }
+
  private:
+  // An arena is only set up when it is first used, so the unused ones cost nothing.
+  tbb::task_arena make_arena(const pool_shape& shape, tbb::task_arena::priority priority) const {
+    return {static_cast<int>(own_threads_ + shape.producers),
+            static_cast<unsigned>(shape.producers), priority};
+  }
+
+  std::size_t own_threads_;
   tbb::global_control limit_;
   tbb::task_arena arena_;
+  tbb::task_arena low_arena_;
+  tbb::task_arena high_arena_;
 };
 
 const bool added = add_pool<onetbb_adapter>("onetbb");

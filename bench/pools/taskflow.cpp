@@ -1,5 +1,6 @@
 #include <taskflow/taskflow.hpp>
 #include <utility>
+#include <vector>
 
 #include "workloads/all.hpp"
 
@@ -25,6 +26,35 @@ class taskflow_adapter {
     results.second = right();
     group.corun();
     return results;
+  }
+
+  std::uint64_t chain(std::size_t links, auto step) {
+    std::uint64_t value = 0;
+    tf::AsyncTask last;
+    for (std::size_t link = 0; link < links; ++link) {
+      last = executor_.silent_dependent_async([&value, step] { value = step(value); }, last);
+    }
+    wait_idle();
+    return value;
+  }
+
+  std::uint64_t gather(std::size_t inputs, auto input, auto join) {
+    std::vector<std::uint64_t> values(inputs);
+    std::vector<tf::AsyncTask> tasks;
+    tasks.reserve(inputs);
+    for (std::size_t index = 0; index < inputs; ++index) {
+      tasks.push_back(executor_.silent_dependent_async(
+          [&values, input, index] { values[index] = input(index + 1); }));
+    }
+    return executor_.dependent_async([&] { return join(values); }, tasks.begin(), tasks.end())
+        .second.get();
+  }
+
+  // Only the run of a whole graph can be cancelled from outside.
+  tf::Future<void> submit_cancellable(auto task) {
+    tf::Taskflow graph;
+    graph.emplace(std::move(task));
+    return executor_.run(std::move(graph));
   }
 
  private:

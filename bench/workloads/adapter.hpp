@@ -2,12 +2,15 @@
 // or replaces a fallback below with the pool's own better way.
 #pragma once
 
+#include <chrono>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <future>
+#include <optional>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "harness/tally.hpp"
 
@@ -15,8 +18,12 @@ namespace bench {
 
 struct pool_shape {
   std::size_t workers;
-  std::size_t producers = 1;  // Outside threads that will submit at the same time.
+  std::size_t producers = 1;              // Outside threads that will submit at the same time.
+  std::optional<std::size_t> capacity{};  // Only set for pools with has_capacity.
+  bool lazy = false;                      // Only set for pools with has_lazy_threads.
 };
+
+enum class urgency { low, normal, high };
 
 // Stands for any task that returns a number.
 using value_task = std::uint64_t (*)();
@@ -35,6 +42,59 @@ concept has_fork_join = adapter<Pool> && requires(Pool pool, value_task task) {
 // An adapter opts out with `static constexpr bool runs_on_submitter_when_full = true`.
 template <class Pool>
 concept holds_backlog = adapter<Pool> && !requires { requires Pool::runs_on_submitter_when_full; };
+
+template <class Pool>
+concept has_capacity = adapter<Pool> && Pool::blocks_at_capacity;
+
+template <class Pool>
+concept has_lazy_threads = adapter<Pool> && Pool::starts_threads_on_demand;
+
+template <class Pool>
+concept has_priorities =
+    adapter<Pool> && requires(Pool pool, tiny_task task) { pool.execute_with(urgency::low, task); };
+
+// chain(n, f) applies f to 0 n times, each time as a continuation of the time before.
+template <class Pool>
+concept has_continuations =
+    adapter<Pool> && requires(Pool pool, std::size_t links, std::uint64_t (*step)(std::uint64_t)) {
+      { pool.chain(links, step) } -> std::same_as<std::uint64_t>;
+    };
+
+// gather(n, f, g) runs f(1) to f(n) as tasks, then g(their results) in one that depends on them
+// all.
+template <class Pool>
+concept has_fan_in =
+    adapter<Pool> && requires(Pool pool, std::size_t inputs, std::uint64_t (*input)(std::uint64_t),
+                              std::uint64_t (*join)(const std::vector<std::uint64_t>&)) {
+      { pool.gather(inputs, input, join) } -> std::same_as<std::uint64_t>;
+    };
+
+// Each task has a handle of its own. It is only called under `burst`.
+template <class Pool>
+concept has_cancellation = adapter<Pool> && requires(Pool pool, tiny_task task) {
+  pool.submit_cancellable(task).cancel();
+  pool.submit_cancellable(task).wait();
+};
+
+// The handle's cancel() says whether it stopped the task.
+template <class Pool>
+concept has_timers = adapter<Pool> && requires(Pool pool, tiny_task task) {
+  { pool.set_timer(std::chrono::microseconds(), task).cancel() } -> std::convertible_to<bool>;
+};
+
+template <class Pool>
+concept has_strands =
+    adapter<Pool> && requires(Pool pool, tiny_task task) { pool.make_strand().execute(task); };
+
+// The threads that the pool owns. Fewer than asked for where the pool counts the caller as one.
+template <adapter Pool>
+std::size_t own_threads(const Pool& pool, std::size_t workers) {
+  if constexpr (requires { pool.own_threads(); }) {
+    return pool.own_threads();
+  } else {
+    return workers;
+  }
+}
 
 // Calls body(sink), which submits many tasks to the sink. The sink is the adapter itself, unless
 // that has a `burst` which sets up something faster, such as a task group.

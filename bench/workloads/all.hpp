@@ -5,11 +5,14 @@
 #include <vector>
 
 #include "harness/contender.hpp"
+#include "workloads/cancel.hpp"
 #include "workloads/futures.hpp"
 #include "workloads/idle.hpp"
 #include "workloads/memory.hpp"
+#include "workloads/order.hpp"
 #include "workloads/recursion.hpp"
 #include "workloads/submit.hpp"
+#include "workloads/timers.hpp"
 
 namespace bench {
 
@@ -32,7 +35,8 @@ bool add_pool_with(std::string_view name) noexcept {
 template <adapter Pool>
 bool add_pool(std::string_view name) noexcept {
   return add_pool_with<Pool, submit_1, submit_4, nested, futures, round_trip, fork_join, cold_wake,
-                       trickle, backlog, release>(name);
+                       trickle, backlog, release, bounded, elastic, then, when_all, priorities,
+                       strands, cancel, timer_cancel, timer_fire>(name);
 }
 
 }  // namespace bench

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <numeric>
 #include <vector>
 
 #include "harness/measure.hpp"
@@ -58,6 +59,37 @@ struct round_trip {
         sum += submit(sink, number_task{number}).get();
       }
       return sum;
+    });
+  }
+};
+
+struct then {
+  static constexpr row info{"then", unit::nanoseconds, "link", times_faster(2)};
+
+  template <has_continuations Pool>
+  static measurement run(const settings& chosen) {
+    Pool pool(pool_shape{.workers = chosen.workers});
+    return time_rounds(chosen, 1000, [&](std::uint64_t size) {
+      const auto increment = [](std::uint64_t value) { return value + 1; };
+      check_equal("value at the end of the chain", pool.chain(size, increment), size);
+      return size;
+    });
+  }
+};
+
+struct when_all {
+  static constexpr row info{"when-all", unit::nanoseconds, "input", times_faster(2)};
+
+  template <has_fan_in Pool>
+  static measurement run(const settings& chosen) {
+    Pool pool(pool_shape{.workers = chosen.workers});
+    return time_rounds(chosen, 1000, [&](std::uint64_t size) {
+      const auto input = [](std::uint64_t number) { return number; };
+      const auto add_up = [](const std::vector<std::uint64_t>& values) {
+        return std::reduce(values.begin(), values.end());
+      };
+      check_equal("sum of the inputs", pool.gather(size, input, add_up), sum_up_to(size));
+      return size;
     });
   }
 };

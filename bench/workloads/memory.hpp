@@ -22,7 +22,7 @@ backlog_memory queue_and_drain(Pool& pool, const settings& chosen) {
   backlog_memory memory{.tasks = 5'000'000 / chosen.shrink};
   const tally finished;
   burst(pool, [&](auto& sink) {
-    const gate closed(sink, chosen.workers);
+    const gate closed(sink, own_threads(pool, chosen.workers));
     memory.before = resident_bytes();
     for (std::uint64_t number = 1; number <= memory.tasks; ++number) {
       sink.execute(tiny_task(number));

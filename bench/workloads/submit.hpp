@@ -52,4 +52,25 @@ struct submit_4 {
   }
 };
 
+// Producers outrun the pool, so they spend much of the time blocked on a full queue.
+struct bounded {
+  static constexpr row info{"bounded", unit::nanoseconds, "task", times_faster(2)};
+
+  template <has_capacity Pool>
+  static measurement run(const settings& chosen) {
+    return time_submitting<Pool>(
+        chosen, {.workers = chosen.workers, .producers = 4, .capacity = 1024}, 200'000);
+  }
+};
+
+// submit-1 on a pool that starts with no threads.
+struct elastic {
+  static constexpr row info{"elastic", unit::nanoseconds, "task", times_faster(2)};
+
+  template <has_lazy_threads Pool>
+  static measurement run(const settings& chosen) {
+    return time_submitting<Pool>(chosen, {.workers = chosen.workers, .lazy = true}, 1'000'000);
+  }
+};
+
 }  // namespace bench
