@@ -2,7 +2,6 @@
 #include <cstdlib>
 #include <iostream>
 #include <skua/thread_pool.hpp>
-#include <string_view>
 #include <tuple>
 
 #include "harness/command_line.hpp"
@@ -24,7 +23,7 @@ std::size_t usable_cpus() {
 
 void print_heading(const settings& chosen) {
   std::cerr << "Workers in each pool: " << chosen.workers << '\n';
-  if (const std::string_view missing = SKUA_BENCH_MISSING_PEERS; !missing.empty()) {
+  if (const char* missing = SKUA_BENCH_MISSING_PEERS; *missing != '\0') {
     std::cerr << "Skipped, as they were not found at build time: " << missing << '\n';
   }
   if (chosen.shrink != 1) {
