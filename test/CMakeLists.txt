@@ -14,7 +14,8 @@ list(FILTER unit_sources EXCLUDE REGEX "^(model|package|process)/")
 add_library(skua-internals STATIC $<TARGET_OBJECTS:skua>)
 set_target_properties(skua-internals PROPERTIES LINKER_LANGUAGE CXX)
 target_compile_features(skua-internals PUBLIC cxx_std_20)
-target_include_directories(skua-internals PUBLIC ../include ../src .)
+target_include_directories(skua-internals PUBLIC
+  ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(skua-internals SYSTEM PUBLIC ${skua_concurrentqueue_dir})
 target_link_libraries(skua-internals PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
@@ -28,6 +29,13 @@ endfunction()
 
 add_google_test(skua-test unit ${unit_sources})
 target_precompile_headers(skua-test PRIVATE <gtest/gtest.h> <chrono> <future> <latch> <thread>)
+
+# clang-tidy spends most of its time in the headers that every test shares.
+option(SKUA_UNITY_TESTS "Compile the unit tests as one file" OFF)
+set_target_properties(skua-test PROPERTIES
+  UNITY_BUILD ${SKUA_UNITY_TESTS}
+  UNITY_BUILD_BATCH_SIZE 0
+  UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
 
 # These replace functions of the runtime, such as operator new, so each is a program of its own.
 foreach(source IN LISTS process_sources)
