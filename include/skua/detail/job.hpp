@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <skua/detail/export.hpp>
+
+namespace skua::detail {
+
+class runner;
+
+// All that the scheduler knows of a piece of work. It calls exactly one of run() and cancel(),
+// once, and never touches the job again: a job frees itself.
+class SKUA_API job {
+ public:
+  job(const job&) = delete;
+  job& operator=(const job&) = delete;
+
+  virtual void run(runner& here) noexcept = 0;
+
+  // Returns how many tasks this kept from starting.
+  virtual std::size_t cancel(runner& here) noexcept = 0;
+
+  // True if run() would only tidy up, as the task was claimed or cancelled while it was queued.
+  [[nodiscard]] virtual bool spent() const noexcept { return false; }
+
+  // Offers the job its place in a bounded queue. One that accepts calls runner::free_place().
+  virtual bool take_place() noexcept { return false; }
+
+ protected:
+  job() = default;
+  ~job() = default;
+};
+
+}  // namespace skua::detail

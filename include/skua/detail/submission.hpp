@@ -1,0 +1,62 @@
+#pragma once
+
+// A job enters a pool in two steps. Admission comes first, so that a refused task is never moved
+// from; then the job is built and committed. The pool cannot end between the two.
+
+#include <cstdint>
+#include <skua/detail/export.hpp>
+#include <skua/detail/job.hpp>
+#include <skua/detail/runner.hpp>
+#include <skua/options.hpp>
+#include <utility>
+
+namespace skua::detail {
+
+enum class request : std::uint8_t {
+  ordinary,      // follows when_full, and throws if refused
+  visit,         // past the capacity, and throws if refused
+  attempt,       // never blocks and never runs the task here
+  continuation,  // as attempt, but past the capacity
+};
+
+enum class route : std::uint8_t { none, own_deque, global_queue, bounded_queue, this_thread };
+
+struct admission {
+  runner* submitter = nullptr;  // null if refused
+  route way = route::none;
+};
+
+SKUA_API admission admit(scheduler& pool, request kind);
+SKUA_API void withdraw(admission granted) noexcept;
+
+// If memory runs out, this cancels the job and throws.
+SKUA_API void commit(admission granted, job& work, priority urgency);
+
+// Both steps, for a job that exists already and follows from earlier work. If this returns false
+// (the pool is shut down) or throws, the job is still the caller's.
+SKUA_API bool submit_continuation(scheduler& pool, job& work, priority urgency = priority::normal);
+
+class submission {
+ public:
+  submission(scheduler& pool, request kind) : granted_(admit(pool, kind)) {}
+  submission(const submission&) = delete;
+  submission& operator=(const submission&) = delete;
+
+  ~submission() {
+    if (admitted()) [[unlikely]] {
+      withdraw(granted_);
+    }
+  }
+
+  [[nodiscard]] bool admitted() const noexcept { return granted_.submitter != nullptr; }
+  [[nodiscard]] std::uint32_t pool_id() const noexcept { return granted_.submitter->pool_id; }
+
+  void commit(job& work, priority urgency = priority::normal) {
+    detail::commit(std::exchange(granted_, {}), work, urgency);
+  }
+
+ private:
+  admission granted_;
+};
+
+}  // namespace skua::detail

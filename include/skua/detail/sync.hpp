@@ -1,0 +1,42 @@
+#pragma once
+
+// The one seam between the lock-free protocols and the machine. Each protocol is a template over
+// a type shaped like native_sync, so that a model checker can run the code that ships.
+//
+// A light fence and a heavy fence order memory against each other as two seq_cst fences would.
+// Two light fences order nothing. The path that every task takes gets the light one.
+
+#include <atomic>
+#include <cstddef>
+#include <skua/detail/export.hpp>
+
+namespace skua::detail {
+
+// Two 64-byte lines: x86 prefetches them in pairs, and some Arm cores have lines this long.
+inline constexpr std::size_t cache_line = 128;
+
+// Set while the OS can run a fence on every thread of the process.
+SKUA_API extern constinit std::atomic<bool> os_has_heavy_fence;
+
+struct SKUA_API native_sync {
+  template <class T>
+  using atomic = std::atomic<T>;
+
+  static void light_fence() noexcept {
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    if (!os_has_heavy_fence.load(std::memory_order_relaxed)) [[unlikely]] {
+      full_fence();
+    }
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+  }
+
+  static void full_fence() noexcept;
+  static void heavy_fence() noexcept;
+  static void yield() noexcept;
+
+  // Memory of any size, which goes back to the system once a burst is over.
+  static void* allocate(std::size_t size);
+  static void deallocate(void* memory, std::size_t size) noexcept;
+};
+
+}  // namespace skua::detail

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <exception>
+#include <skua/detail/callable.hpp>
+#include <skua/detail/job.hpp>
+#include <skua/detail/pooled.hpp>
+#include <skua/detail/runner.hpp>
+#include <utility>
+
+namespace skua::detail {
+
+// Runs a task that has no future, so its exception goes to on_error.
+template <std::invocable Body>
+void run_and_report(runner& here, Body body) noexcept {
+  try {
+    const observed_scope observed(here);
+    body();
+    here.completed.add();
+  } catch (...) {
+    here.failed.add();
+    here.report(std::current_exception());
+  }
+}
+
+// A fire-and-forget task: one pointer, then the captures.
+template <class F>
+class task_job final : public job, public pooled {
+ public:
+  template <class Source>
+  task_job(std::in_place_t /*tag*/, Source&& task) : task_(std::forward<Source>(task)) {}
+
+  void run(runner& here) noexcept override {
+    run_and_report(
+        here, [&] { static_cast<void>(call_task(task_, [&] { return here.pool_stop_token(); })); });
+    delete this;
+  }
+
+  std::size_t cancel(runner& here) noexcept override {
+    here.cancelled.add();
+    delete this;
+    return 1;
+  }
+
+ private:
+  F task_;
+};
+
+}  // namespace skua::detail

@@ -1,0 +1,274 @@
+#pragma once
+
+// A split deque of pointers. Its owner pushes and pops the newest with no fence and no atomic
+// read-modify-write; thieves take the oldest.
+//
+//        head            split            tail
+//          |    shared     |    private     |
+//
+// Invariants:
+//  - Thieves take only shared items, by compare-and-swap on the boundary (split, shared count).
+//  - The owner shares half of its private items whenever it finds nothing shared.
+//  - head and split only grow, so no boundary recurs until the 32-bit indices wrap. The owner gets
+//    shared items back by taking them all, as a thief would, and pushing them again.
+//  - If the owner stalls with only private items, a thief can raid: share them on its behalf.
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <skua/detail/ring.hpp>
+#include <skua/detail/sync.hpp>
+#include <span>
+
+namespace skua::detail {
+
+enum class steal_status : std::uint8_t { taken, empty, lost_race };
+
+struct steal_result {
+  steal_status status;
+  std::size_t count = 0;
+};
+
+// Listener is called, on the owner's or a raider's thread, each time items become shared.
+template <class T, std::invocable Listener, class Sync = native_sync,
+          std::uint32_t FirstCapacity = 128>
+class work_deque {
+ public:
+  explicit work_deque(Listener on_shared) : on_shared_(on_shared) {}
+  work_deque(const work_deque&) = delete;
+  work_deque& operator=(const work_deque&) = delete;
+  ~work_deque() { ring_type::destroy(ring_.load(std::memory_order_relaxed)); }
+
+  // ---- The owner ----
+
+  // Throws std::bad_alloc, with the deque unchanged, if it cannot grow.
+  void push(T* item) {
+    const index tail = tail_.load(std::memory_order_relaxed);
+    if (distance(tail, limit_) <= 0) [[unlikely]] {
+      reserve(1);
+    }
+    slot(tail).store(item, std::memory_order_relaxed);
+    extend_to(tail + 1);
+  }
+
+  // Pushes the items in order, into room that reserve() has made.
+  void push_reserved(std::span<T* const> items) noexcept {
+    index tail = tail_.load(std::memory_order_relaxed);
+    for (T* item : items) {
+      slot(tail++).store(item, std::memory_order_relaxed);
+    }
+    extend_to(tail);
+  }
+
+  [[gnu::noinline]] void reserve(std::size_t count) {
+    const index tail = tail_.load(std::memory_order_relaxed);
+    // Acquire, with steal(): a thief has read the slots that it took before they are reused.
+    const index head = load_boundary(std::memory_order_acquire).head();
+    ring_type* current = ring_.load(std::memory_order_relaxed);
+    const std::size_t needed = std::size_t{tail - head} + count;
+    if (current == nullptr || needed > current->capacity()) {
+      current = ring_type::grow(current, std::max<std::size_t>(needed, FirstCapacity), head, tail);
+      ring_.store(current, std::memory_order_release);  // with steal()
+      slots_ = current->slots();
+      mask_ = current->capacity() - 1;
+    }
+    limit_ = head + current->capacity();
+  }
+
+  // Removes the newest item, for a caller that knows what it is. False if thieves have it.
+  bool drop_newest() noexcept {
+    const index newest = tail_.load(std::memory_order_relaxed) - 1;
+    const boundary seen = move_tail(newest);
+    if (seen.shared > 0 && distance(seen.split, newest) >= 0) [[likely]] {
+      return true;
+    }
+    return drop_at_boundary(newest, seen);
+  }
+
+  T* pop() noexcept {
+    if (empty() || !drop_newest()) {
+      return nullptr;
+    }
+    return slot(tail_.load(std::memory_order_relaxed)).load(std::memory_order_relaxed);
+  }
+
+  // May give null when a thief got there first.
+  T* pop_oldest() noexcept {
+    share_half(tail_.load(std::memory_order_relaxed));
+    T* item = nullptr;
+    return steal({&item, 1}).count == 1 ? item : nullptr;
+  }
+
+  [[nodiscard]] std::size_t capacity() const noexcept { return std::size_t{mask_} + 1; }
+
+  // Frees the rings of an empty deque. No thief may be inside steal().
+  void release_memory() noexcept {
+    ring_type::destroy(ring_.exchange(nullptr, std::memory_order_relaxed));
+    mask_ = 0;
+    limit_ = tail_.load(std::memory_order_relaxed);
+  }
+
+  // ---- Any thread ----
+
+  // Takes the older half of the shared items, or as many as fit, oldest first. `wanted` is asked
+  // while those items are known to be in the deque, and can call the theft off.
+  template <std::predicate Wanted>
+  steal_result steal(std::span<T*> loot, Wanted wanted) noexcept {
+    // Acquire, with try_move(): the shared slots, and what they point to, are written.
+    boundary seen = load_boundary(std::memory_order_acquire);
+    if (seen.shared <= 0 || !wanted()) {
+      return {steal_status::empty};
+    }
+    const index count = std::min(half(seen.shared), static_cast<index>(loot.size()));
+    ring_type& source = *ring_.load(std::memory_order_acquire);  // with reserve()
+    for (index i = 0; i < count; ++i) {
+      loot[i] = source[seen.head() + i].load(std::memory_order_relaxed);
+    }
+    if (!try_move(seen, {seen.split, seen.shared - static_cast<std::int32_t>(count)})) {
+      return {steal_status::lost_race};
+    }
+    return {steal_status::taken, count};
+  }
+
+  steal_result steal(std::span<T*> loot) noexcept {
+    return steal(loot, [] { return true; });
+  }
+
+  // Shares every private item if none is shared, unless the owner acts first. It costs a heavy
+  // fence, so it is a last resort.
+  void raid() noexcept {
+    boundary seen = load_boundary(std::memory_order_relaxed);
+    if (seen.shared > 0 || empty() || !try_move(seen, {seen.split, raided})) {
+      return;
+    }
+    seen.shared = raided;
+    // With move_tail(): either we see the owner's pop, or the owner sees the mark and settles the
+    // matter by compare-and-swap. Only the owner removes an unused mark.
+    Sync::heavy_fence();
+    const index tail = tail_.load(std::memory_order_acquire);  // with move_tail()
+    const std::int32_t count = distance(seen.split, tail);
+    if (count > 0 && try_move(seen, {tail, count})) {
+      on_shared_();
+    }
+  }
+
+  // A snapshot. The tail is below the split while the owner takes items back, and that counts too.
+  [[nodiscard]] std::size_t size() const noexcept {
+    const boundary seen = load_boundary(std::memory_order_acquire);  // before the tail
+    const std::int32_t hidden = distance(seen.split, tail_.load(std::memory_order_relaxed));
+    return static_cast<std::size_t>(std::max(seen.shared, 0)) +
+           static_cast<std::size_t>(hidden < 0 ? 1 : hidden);
+  }
+
+  [[nodiscard]] bool empty() const noexcept { return size() == 0; }
+
+ private:
+  using index = std::uint32_t;
+  using ring_type = ring<T, Sync>;
+
+  // In place of a shared count of zero: a raider may be about to share the private items.
+  static constexpr std::int32_t raided = -1;
+
+  struct boundary {
+    index split;
+    std::int32_t shared;
+
+    [[nodiscard]] index head() const { return split - static_cast<index>(std::max(shared, 0)); }
+  };
+
+  static std::int32_t distance(index from, index to) {
+    return static_cast<std::int32_t>(to - from);
+  }
+  static index half(std::int32_t count) { return static_cast<index>(count + 1) / 2; }
+
+  auto& slot(index position) noexcept { return slots_[position & mask_]; }
+
+  [[nodiscard]] boundary load_boundary(std::memory_order order) const noexcept {
+    return std::bit_cast<boundary>(boundary_.load(order));
+  }
+
+  // On failure, `seen` becomes the current boundary. Release publishes newly shared slots and
+  // ends a thief's reads; acquire is the other side of both.
+  bool try_move(boundary& seen, boundary next) noexcept {
+    auto word = std::bit_cast<std::uint64_t>(seen);
+    const bool moved =
+        boundary_.compare_exchange_strong(word, std::bit_cast<std::uint64_t>(next),
+                                          std::memory_order_acq_rel, std::memory_order_relaxed);
+    seen = std::bit_cast<boundary>(word);
+    return moved;
+  }
+
+  boundary move_tail(index tail) noexcept {
+    tail_.store(tail, std::memory_order_release);  // with raid()
+    Sync::light_fence();                           // with raid(), and a sleeper's last look
+    return load_boundary(std::memory_order_relaxed);
+  }
+
+  void extend_to(index tail) noexcept {
+    if (move_tail(tail).shared <= 0) [[unlikely]] {
+      share_half(tail);
+    }
+  }
+
+  [[gnu::noinline]] void share_half(index tail) noexcept {
+    boundary seen = load_boundary(std::memory_order_relaxed);
+    while (seen.shared <= 0 && distance(seen.split, tail) > 0 && !try_share_half(seen, tail)) {
+    }
+  }
+
+  bool try_share_half(boundary& seen, index tail) noexcept {
+    const index count = half(distance(seen.split, tail));
+    if (!try_move(seen, {seen.split + count, static_cast<std::int32_t>(count)})) {
+      return false;
+    }
+    on_shared_();
+    return true;
+  }
+
+  // The tail is already at `newest`. On success the item is in the slot at the tail.
+  [[gnu::noinline]] bool drop_at_boundary(index newest, boundary seen) noexcept {
+    for (;;) {
+      const std::int32_t other_private = distance(seen.split, newest);
+      if (other_private < 0 && seen.shared <= 0) {
+        tail_.store(newest + 1, std::memory_order_release);
+        return false;
+      }
+      if (other_private > 0) {
+        if (seen.shared > 0 || try_share_half(seen, newest)) {
+          return true;
+        }
+      } else if (other_private == 0 && seen.shared != raided) {
+        return true;
+      } else if (try_move(seen, {newest + 1, 0})) {
+        push_again(seen.head(), newest + 1);
+        return true;
+      }
+    }
+  }
+
+  // Copies [first, end), which the owner has just taken, to start at `end`. The last one stays
+  // outside the deque.
+  void push_again(index first, index end) noexcept {
+    const index count = end - first;
+    for (index i = 0; i < count; ++i) {
+      slot(end + i).store(slot(first + i).load(std::memory_order_relaxed),
+                          std::memory_order_relaxed);
+    }
+    extend_to(end + count - 1);
+  }
+
+  // What thieves poll, apart from what the owner writes for each item.
+  alignas(cache_line) typename Sync::template atomic<std::uint64_t> boundary_{0};
+  typename Sync::template atomic<ring_type*> ring_{nullptr};
+  Listener on_shared_;
+
+  alignas(cache_line) typename Sync::template atomic<index> tail_{0};
+  index limit_ = 0;  // the tail can reach this without a look at the head
+  index mask_ = 0;
+  typename ring_type::slot* slots_ = nullptr;
+};
+
+}  // namespace skua::detail

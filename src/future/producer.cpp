@@ -1,0 +1,174 @@
+// A state's producer side: running, cancelling and publishing.
+
+#include <skua/detail/callable.hpp>
+#include <skua/detail/future_state.hpp>
+#include <skua/detail/submission.hpp>
+#include <skua/errors.hpp>
+#include <utility>
+
+#include "scheduler/error_handler.hpp"
+#include "scheduler/registry.hpp"
+#include "scheduler/scheduler.hpp"
+#include "scheduler/this_thread.hpp"
+
+namespace skua::detail {
+
+bool state_base::claim(std::uint32_t added) noexcept {
+  for (std::uint32_t seen = word_.bits(); (seen & claimed) == 0;) {
+    if (word_.try_set(seen, claimed | added)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void state_base::give_up_place(runner* here) noexcept {
+  if ((word_.bits() & holds_place) == 0) [[likely]] {
+    return;
+  }
+  if (here != nullptr) {
+    here->free_place();
+  } else if (const auto pool = registry::find(pool_id_)) {
+    pool->places.give_back();
+  }
+}
+
+void state_base::perform(runner* here) noexcept {
+  give_up_place(here);
+  try {
+    if (here == nullptr) {
+      call(nullptr);
+    } else {
+      const observed_scope observed(*here);
+      call(here);
+    }
+  } catch (...) {
+    fail(std::current_exception());
+  }
+  if (here != nullptr) {
+    ((word_.bits() & failed) != 0 ? here->failed : here->completed).add();
+  }
+}
+
+// For whoever has claimed the state as cancelled.
+void state_base::skip(runner* here) noexcept {
+  give_up_place(here);
+  if (here != nullptr) {
+    here->cancelled.add();
+  }
+  discard();  // last, as the captures may hold the pool's last owner
+}
+
+void state_base::run(runner& here) noexcept {
+  if (claim(here.worker_id << claimer_shift)) [[likely]] {
+    perform(&here);
+    publish();
+  } else {
+    leave();
+  }
+}
+
+std::size_t state_base::cancel(runner& here) noexcept {
+  if (!claim(as_cancelled)) {
+    leave();
+    return 0;
+  }
+  skip(&here);
+  publish();
+  return 1;
+}
+
+bool state_base::spent() const noexcept { return (word_.bits() & claimed) != 0; }
+
+bool state_base::take_place() noexcept {
+  word_.preset(holds_place);
+  return true;
+}
+
+state_base* state_base::schedule() noexcept {
+  std::exception_ptr refusal;
+  if (pool_id_ != no_pool && !spent()) {
+    try {
+      const seat* own = this_thread::seat_in(pool_id_);
+      if (own == nullptr || !submit_continuation(own->pool, *this)) {
+        throw rejected_error(rejection::shut_down);
+      }
+      return nullptr;
+    } catch (...) {
+      refusal = std::current_exception();
+    }
+  }
+  if (!claim()) {
+    leave();
+    return nullptr;
+  }
+  if (refusal && (*input())->has_value()) {
+    discard();
+    input()->reset();
+    fail(std::move(refusal));
+  } else {
+    perform(nullptr);  // with no pool, or only to pass on the input's error
+  }
+  return this;
+}
+
+void state_base::fail(std::exception_ptr error) noexcept {
+  error_ = std::move(error);
+  if (const seat* own = this_thread::seat_in(pool_id_)) {
+    on_error_ = own->pool.on_error;
+  }
+  word_.set(failed);
+}
+
+void state_base::fail_quietly(std::exception_ptr error) noexcept {
+  error_ = std::move(error);
+  word_.set(failed | needs_no_report);
+}
+
+void state_base::fail_as(state_base& input) noexcept {
+  error_ = std::exchange(input.error_, nullptr);
+  on_error_ = std::move(input.on_error_);
+  word_.set(input.word_.bits() & (failed | needs_no_report));
+}
+
+void state_base::report_unread_error() noexcept {
+  if ((word_.bits() & needs_no_report) == 0) {
+    call_error_handler(on_error_.get(), std::move(error_));
+  }
+}
+
+// Returns the next state to publish. The continuation is read before `done` is set, since the
+// consumer may free a state as soon as it sees that.
+state_base* state_base::finish(std::uint32_t added) noexcept {
+  std::uint32_t seen = word_.bits();
+  continuation* next = nullptr;
+  do {
+    next = (seen & continued) != 0 ? next_ : nullptr;
+  } while (!word_.try_finish(seen, added));
+
+  if ((added & producer_left) != 0 && (seen & consumer_left) != 0) {
+    delete this;
+  }
+  return next != nullptr ? next->input_ready() : nullptr;
+}
+
+void state_base::publish() noexcept {
+  for (state_base* next = this; next != nullptr;) {
+    next = next->finish(producer_left);
+  }
+}
+
+// For a waiter or a canceller: the producer still has to leave.
+void state_base::finish_for_consumer() noexcept {
+  if (state_base* next = finish(0)) {
+    next->publish();
+  }
+}
+
+void state_base::leave() noexcept {
+  if ((word_.set(producer_left) & consumer_left) != 0) {
+    delete this;
+  }
+}
+
+}  // namespace skua::detail

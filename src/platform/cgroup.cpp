@@ -1,0 +1,103 @@
+#include <algorithm>
+#include <cstdint>
+#include <fstream>
+#include <sstream>
+#include <string>
+
+#include "platform/cpus.hpp"
+
+namespace skua::platform {
+namespace {
+
+namespace fs = std::filesystem;
+
+enum class version { one, two };
+
+bool lists_cpu(const std::string& comma_separated) {
+  return ("," + comma_separated + ",").find(",cpu,") != std::string::npos;
+}
+
+// The lines of /proc/self/cgroup are `id:controllers:path`. Version 2 names no controllers.
+std::optional<fs::path> own_cgroup(const fs::path& root, version wanted) {
+  std::ifstream file(root / "proc/self/cgroup");
+  std::string id;
+  std::string controllers;
+  std::string path;
+  while (std::getline(file, id, ':') && std::getline(file, controllers, ':') &&
+         std::getline(file, path)) {
+    if (wanted == version::two ? controllers.empty() : lists_cpu(controllers)) {
+      return path;
+    }
+  }
+  return std::nullopt;
+}
+
+// No limit is "max" in version 2, and -1 in version 1.
+std::optional<std::size_t> quota_in(const fs::path& folder, version kind) {
+  std::int64_t quota = 0;
+  std::int64_t period = 0;
+  if (kind == version::two) {
+    std::ifstream(folder / "cpu.max") >> quota >> period;
+  } else {
+    std::ifstream(folder / "cpu.cfs_quota_us") >> quota;
+    std::ifstream(folder / "cpu.cfs_period_us") >> period;
+  }
+  if (quota <= 0 || period <= 0) {
+    return std::nullopt;
+  }
+  return static_cast<std::size_t>(((quota - 1) / period) + 1);
+}
+
+struct cgroup_mount {
+  version kind;
+  fs::path top;  // the cgroup that shows at the mount point
+  fs::path point;
+};
+
+// A line of mountinfo is `id parent device top point options... - type source options`.
+std::optional<cgroup_mount> cpu_mount(const std::string& line) {
+  std::istringstream fields(line);
+  std::string skipped;
+  std::string top;
+  std::string point;
+  fields >> skipped >> skipped >> skipped >> top >> point;
+  while (fields >> skipped && skipped != "-") {
+  }
+  std::string type;
+  std::string options;
+  fields >> type >> skipped >> options;
+  if (type == "cgroup2") {
+    return cgroup_mount{version::two, top, point};
+  }
+  if (type == "cgroup" && lists_cpu(options)) {
+    return cgroup_mount{version::one, top, point};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::size_t> cgroup_cpu_quota(const fs::path& root) {
+  std::optional<std::size_t> tightest;
+  std::ifstream mounts(root / "proc/self/mountinfo");
+  for (std::string line; std::getline(mounts, line);) {
+    const auto mount = cpu_mount(line);
+    const auto own = mount ? own_cgroup(root, mount->kind) : std::nullopt;
+    if (!own) {
+      continue;
+    }
+    fs::path folder = root / mount->point.relative_path();
+    for (const fs::path& step : "." / own->lexically_relative(mount->top)) {
+      if (step == "..") {
+        break;  // our cgroup is outside what this mount shows
+      }
+      folder /= step;
+      if (const auto quota = quota_in(folder, mount->kind)) {
+        tightest = std::min(*quota, tightest.value_or(*quota));
+      }
+    }
+  }
+  return tightest;
+}
+
+}  // namespace skua::platform

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace skua::platform {
+
+// The CPUs that the calling thread may run on, in order. Empty if the OS does not say.
+std::vector<std::size_t> allowed_cpus();
+
+// Restricts the calling thread. The OS may refuse, if the CPUs have since been taken away.
+void run_on_cpus(std::span<const std::size_t> cpus) noexcept;
+
+// The tightest CPU quota on this process's cgroup and its ancestors, in CPUs, rounded up. It reads
+// /proc and the cgroup mounts below `root`.
+std::optional<std::size_t> cgroup_cpu_quota(const std::filesystem::path& root = "/");
+
+// The smaller of the affinity and the quota, and at least 1.
+std::size_t usable_cpu_count();
+
+}  // namespace skua::platform

@@ -1,0 +1,104 @@
+#include <memory>
+#include <skua/thread_pool.hpp>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include "memory/allocator.hpp"
+#include "pool/validation.hpp"
+#include "scheduler/registry.hpp"
+#include "scheduler/scheduler.hpp"
+#include "scheduler/this_thread.hpp"
+
+namespace skua {
+namespace {
+
+using detail::pool_flag;
+using detail::scheduler;
+
+class task_hooks final : public detail::observer {
+  void task_starts(detail::runner& here) noexcept override {
+    here.pool.call_hook(here.pool.options.before_task);
+  }
+  void task_ends(detail::runner& here) noexcept override {
+    here.pool.call_hook(here.pool.options.after_task);
+  }
+};
+
+std::shared_ptr<scheduler> make_scheduler(pool_options options) {
+  auto hooks = options.before_task || options.after_task ? std::make_unique<task_hooks>() : nullptr;
+  auto pool = std::make_shared<scheduler>(detail::checked(std::move(options)), std::move(hooks));
+  detail::registry::add(*pool);
+  return pool;
+}
+
+// A pool cannot become idle while one of its own threads waits for that, nor without threads.
+bool can_wait_for(const scheduler& pool) noexcept {
+  return !pool.has(pool_flag::forked) && !detail::this_thread::is_part_of(pool);
+}
+
+void require_can_wait(const scheduler& pool, const char* call) {
+  if (!can_wait_for(pool)) {
+    throw std::logic_error(
+        std::string("skua: ") + call + " can never end when called from " +
+        (pool.has(pool_flag::forked) ? "a forked child" : "the pool's own task"));
+  }
+}
+
+}  // namespace
+
+thread_pool::thread_pool(pool_options options) : scheduler_(make_scheduler(std::move(options))) {
+  try {
+    scheduler_->threads.resize(scheduler_->options.threads);
+  } catch (...) {
+    shutdown();
+    scheduler_->threads.await_end(detail::never);
+    throw;
+  }
+}
+
+thread_pool::~thread_pool() {
+  shutdown();
+  if (can_wait_for(*scheduler_)) {
+    scheduler_->threads.await_end(detail::never);
+    if (scheduler_->trim_time.load() != detail::never || detail::allocator_needs_trim()) {
+      scheduler_->trim(nullptr);
+    }
+  }
+  scheduler_->set(pool_flag::abandoned);
+  detail::this_thread::leave_abandoned_pools();
+}
+
+void thread_pool::wait_idle() {
+  require_can_wait(*scheduler_, "wait_idle");
+  scheduler_->wait_idle();
+}
+
+void thread_pool::shutdown() noexcept { scheduler_->shutdown(); }
+
+std::size_t thread_pool::shutdown_now() noexcept { return scheduler_->shutdown_now(); }
+
+bool thread_pool::await_termination(duration limit) {
+  const detail::deadline end = detail::deadline_after(limit);
+  if (end == detail::never) {
+    require_can_wait(*scheduler_, "await_termination");
+  }
+  return scheduler_->threads.await_end(end);
+}
+
+void thread_pool::resize(std::size_t threads) {
+  const std::size_t count = detail::checked_thread_count(threads);
+  if (!scheduler_->has(pool_flag::forked)) {
+    scheduler_->threads.resize(count);
+  }
+}
+
+std::size_t thread_pool::size() const noexcept { return scheduler_->threads.size(); }
+
+pool_stats thread_pool::stats() const { return scheduler_->stats(); }
+
+bool thread_pool::running_in_this_thread() const noexcept {
+  return detail::this_thread::held.employer == scheduler_.get();
+}
+
+}  // namespace skua

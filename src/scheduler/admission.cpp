@@ -1,0 +1,232 @@
+// How work enters a pool. A thread that is doing accepted work is always let in. An outsider counts
+// its job as accepted first and reads the pool's flags second, so shutdown cannot miss it.
+
+#include <new>
+#include <skua/detail/pooled.hpp>
+#include <skua/detail/submission.hpp>
+#include <skua/errors.hpp>
+
+#include "scheduler/scheduler.hpp"
+#include "scheduler/this_thread.hpp"
+
+namespace skua::detail {
+namespace {
+
+constexpr pool_flag obstacles = pool_flag::closed | pool_flag::bounded | pool_flag::threadless;
+
+// Holds a place in a bounded queue for a job that has no room to note that itself.
+class placed_job final : public job, public pooled {
+ public:
+  explicit placed_job(job& inner) noexcept : inner_(inner) {}
+
+  void run(runner& here) noexcept override { unwrap(here).run(here); }
+  std::size_t cancel(runner& here) noexcept override { return unwrap(here).cancel(here); }
+
+ private:
+  job& unwrap(runner& here) noexcept {
+    job& inner = inner_;
+    delete this;
+    here.free_place();
+    return inner;
+  }
+
+  job& inner_;
+};
+
+void retire(seat& own) noexcept {
+  own.retired.add();
+  if (own.engagements == 0) {
+    own.pool.notice_idleness(&own);
+  }
+}
+
+// True if none of the flags is set. The job is then accepted.
+bool accept_unless(seat& own, pool_flag flags) noexcept {
+  if (own.pool.has(flags)) {
+    return false;
+  }
+  own.accepted.add();
+  native_sync::light_fence();  // with shutdown() and try_going_threadless()
+  if (!own.pool.has(flags)) [[likely]] {
+    return true;
+  }
+  retire(own);
+  return false;
+}
+
+admission refuse(seat* own, request kind, rejection reason) {
+  if (own != nullptr) {
+    own->rejected.add();
+  }
+  if (kind == request::ordinary || kind == request::visit) {
+    throw rejected_error(reason);
+  }
+  return {};
+}
+
+route find_place(scheduler& pool, request kind) noexcept {
+  if (pool.places.try_take()) {
+    return route::bounded_queue;
+  }
+  if (kind == request::ordinary && pool.options.when_full == when_full::caller_runs) {
+    return route::this_thread;
+  }
+  const bool waits = kind == request::ordinary && pool.options.when_full == when_full::block;
+  return waits && pool.places.take([&] { return pool.has(pool_flag::closed); })
+             ? route::bounded_queue
+             : route::none;
+}
+
+[[gnu::noinline]] admission admit_past_obstacles(scheduler& pool, seat* own, request kind) {
+  if (own == nullptr || pool.has(pool_flag::closed)) {
+    return refuse(own, kind, rejection::shut_down);
+  }
+  const bool needs_place =
+      (kind == request::ordinary || kind == request::attempt) && pool.has(pool_flag::bounded);
+  const admission granted{own, needs_place ? find_place(pool, kind) : route::global_queue};
+  if (granted.way == route::none) {
+    return refuse(own, kind, pool.has(pool_flag::closed) ? rejection::shut_down : rejection::full);
+  }
+  if (!accept_unless(*own, pool_flag::closed)) {
+    if (granted.way == route::bounded_queue) {
+      own->free_place();
+    }
+    return refuse(own, kind, rejection::shut_down);
+  }
+  if (pool.has(pool_flag::threadless)) {
+    try {
+      pool.threads.ensure_one_thread();
+    } catch (...) {
+      withdraw(granted);
+      throw;
+    }
+  }
+  return granted;
+}
+
+void enqueue_globally(seat& own, job& work, lane where) {
+  scheduler& pool = own.pool;
+  pool.seats.enter(own);
+  const bool pushed = pool.queue.push(own.tokens, where, &work);
+  roster::leave(own);
+  if (!pushed) [[unlikely]] {
+    throw std::bad_alloc();
+  }
+  if (where == lane::high) [[unlikely]] {
+    native_sync::full_fence();  // with the worker that clears the flag
+    if (!pool.has(pool_flag::urgent)) {
+      pool.set(pool_flag::urgent);
+    }
+  }
+  pool.sleep.announce(backlog::one);
+}
+
+lane lane_of(priority urgency) {
+  if (urgency == priority::normal) [[likely]] {
+    return lane::normal;
+  }
+  return urgency == priority::high ? lane::high : lane::low;
+}
+
+[[gnu::always_inline]] inline void enqueue(admission granted, job& work, priority urgency) {
+  seat& own = seat_of(*granted.submitter);
+  if (granted.way == route::own_deque && urgency == priority::normal) {
+    own.tasks.push(&work);
+  } else {
+    enqueue_globally(own, work, lane_of(urgency));
+  }
+}
+
+job& with_place(seat& own, job& work) {
+  try {
+    return work.take_place() ? work : *new placed_job(work);
+  } catch (...) {
+    own.free_place();
+    throw;
+  }
+}
+
+void prepare_to_fork(seat& own) {
+  if (!own.is_victim) [[unlikely]] {
+    own.pool.seats.show_to_thieves(own);
+  }
+}
+
+void run_on_caller(seat& own, job& work) {
+  prepare_to_fork(own);
+  const engagement previous = this_thread::engage(own);
+  work.run(own);
+  this_thread::disengage(previous);
+  retire(own);
+}
+
+}  // namespace
+
+admission admit(scheduler& pool, request kind) {
+  seat* own = this_thread::seat_in(pool);
+  if (own != nullptr) [[likely]] {
+    if (own->engagements != 0) {
+      own->accepted.add();
+      return {own, own->is_worker() ? route::own_deque : route::global_queue};
+    }
+    if (accept_unless(*own, obstacles)) [[likely]] {
+      return {own, route::global_queue};
+    }
+  }
+  return admit_past_obstacles(pool, own, kind);
+}
+
+void withdraw(admission granted) noexcept {
+  if (granted.way == route::bounded_queue) {
+    granted.submitter->free_place();
+  }
+  retire(seat_of(*granted.submitter));
+}
+
+void commit(admission granted, job& work, priority urgency) {
+  seat& own = seat_of(*granted.submitter);
+  job* queued = &work;
+  try {
+    if (granted.way == route::this_thread) [[unlikely]] {
+      run_on_caller(own, work);
+      return;
+    }
+    if (granted.way == route::bounded_queue) [[unlikely]] {
+      queued = &with_place(own, work);
+    }
+    enqueue(granted, *queued, urgency);
+  } catch (...) {
+    queued->cancel(own);
+    retire(own);
+    throw;
+  }
+}
+
+bool submit_continuation(scheduler& pool, job& work, priority urgency) {
+  const admission granted = admit(pool, request::continuation);
+  if (granted.submitter == nullptr) {
+    return false;
+  }
+  try {
+    enqueue(granted, work, urgency);
+  } catch (...) {
+    withdraw(granted);
+    throw;
+  }
+  return true;
+}
+
+visit::visit(scheduler& pool) {
+  if (seat* own = this_thread::seat_in(pool)) {
+    prepare_to_fork(*own);
+  }
+  previous_ = this_thread::engage(seat_of(*admit(pool, request::visit).submitter));
+}
+
+visit::~visit() {
+  seat& own = seat_of(*current.here);
+  this_thread::disengage(previous_);
+  retire(own);
+}
+
+}  // namespace skua::detail

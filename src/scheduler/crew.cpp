@@ -1,0 +1,186 @@
+#include "scheduler/crew.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "platform/cpus.hpp"
+#include "scheduler/scheduler.hpp"
+#include "scheduler/this_thread.hpp"
+#include "scheduler/worker.hpp"
+
+namespace skua::detail {
+
+crew::crew(scheduler& pool) : pool_(pool), allowed_cpus_(platform::allowed_cpus()) {}
+
+void crew::resize(std::size_t threads) {
+  std::int32_t added_places = 0;
+  {
+    const std::lock_guard lock(mutex_);
+    if (dismissed_) {
+      return;
+    }
+    const std::size_t kept = std::min(threads, pool_.options.min_threads.value_or(threads));
+    while (alive_ < kept) {
+      start_thread();
+    }
+    kept_ = kept;
+    const std::size_t before = target_.exchange(threads);
+    added_places = static_cast<std::int32_t>(threads) - static_cast<std::int32_t>(before);
+    const std::size_t needed = threads + blocked_;
+    excess_ = std::max(alive_.load(), needed) - needed;
+    if (threads < before) {
+      poke_all();
+    }
+  }
+  pool_.sleep.add_places(added_places);
+}
+
+// One thread starts at a time. It asks for the next if it finds more work than it can take.
+bool crew::can_hire() const noexcept {
+  const std::size_t stand_ins = std::min(blocked_.load(), pool_.options.max_spare_threads);
+  return !dismissed_ && starting_ == 0 && alive_ < target_ + stand_ins;
+}
+
+void crew::hire() noexcept {
+  // With no lock, this may miss a change; but each change that allows hiring is followed by a
+  // write to the sleep protocol's word, which asks again.
+  if (!can_hire()) {
+    return;
+  }
+  try {
+    const std::lock_guard lock(mutex_);
+    if (can_hire()) {
+      start_thread();
+    }
+  } catch (...) {  // NOLINT(bugprone-empty-catch): the next announcement tries again
+  }
+}
+
+void crew::ensure_one_thread() {
+  const std::lock_guard lock(mutex_);
+  if (alive_ == 0 && !dismissed_) {
+    start_thread();
+  }
+}
+
+void crew::start_thread() {
+  auto free = std::ranges::find_if(posts_, [](const post& p) { return !p.chair->has_thread; });
+  if (free == posts_.end()) {
+    posts_.reserve(posts_.size() + 1);
+    const auto worker_id = static_cast<std::uint32_t>(posts_.size() + 1);
+    free = posts_.insert(posts_.end(), {&pool_.seats.add_worker(pool_, worker_id), {}});
+  }
+  seat& chair = *free->chair;
+
+  // The new thread joins the seat's last holder, whose last steps may need this mutex.
+  const auto last_holder = std::make_shared<platform::thread>();
+  auto body = [this, &chair, last_holder, alive = pool_.shared_from_this()] {
+    last_holder->join();
+    run_thread(chair);
+  };
+  std::swap(*last_holder, free->thread);
+  try {
+    free->thread = platform::thread(pool_.options.name, chair.number(), pool_.options.stack_size,
+                                    std::move(body));
+  } catch (...) {
+    std::swap(*last_holder, free->thread);
+    throw;
+  }
+  chair.has_thread = true;
+  ++starting_;
+  ++running_;
+  peak_ = std::max(peak_.load(), ++alive_);
+  pool_.clear(pool_flag::threadless);
+}
+
+void crew::prepare_thread(std::size_t number) const noexcept {
+  const auto& pins = pool_.options.cpus;
+  platform::run_on_cpus(pins.empty() ? std::span(allowed_cpus_)
+                                     : std::span(pins).subspan(number % pins.size(), 1));
+}
+
+void crew::run_thread(seat& own) {
+  prepare_thread(own.number());
+  this_thread::belongs_to(&pool_);
+  pool_.call_hook(pool_.options.on_thread_start, own.number());
+  const bool retired = worker(own).run();
+  pool_.call_hook(pool_.options.on_thread_stop, own.number());
+
+  const std::lock_guard lock(mutex_);
+  if (!retired) {
+    own.has_thread = false;
+    --alive_;
+  }
+  if (--running_ == 0 && dismissed_) {
+    ended_.finish();
+  }
+}
+
+void crew::has_started() noexcept {
+  const std::lock_guard lock(mutex_);
+  --starting_;
+}
+
+deadline crew::retirement_time(deadline idle_since) const noexcept {
+  if (alive_ <= kept_) {
+    return never;
+  }
+  return excess_ != 0 ? idle_since : deadline_after(pool_.options.keep_alive, idle_since);
+}
+
+bool crew::retire(seat& own) noexcept {
+  {
+    const roster::reading inside(pool_.seats, &own);
+    const std::lock_guard lock(mutex_);
+    if (alive_ <= kept_) {
+      return false;
+    }
+    if ((alive_ == 1 && !pool_.try_going_threadless()) || !pool_.sleep.unpark(own.number())) {
+      pool_.clear(pool_flag::threadless);
+      return false;
+    }
+    own.has_thread = false;
+    --alive_;
+    excess_ = std::max<std::size_t>(excess_, 1) - 1;
+  }
+  pool_.sleep.add_places(0);
+  return true;
+}
+
+void crew::poke_all() noexcept {
+  for (const post& each : posts_) {
+    pool_.sleep.poke(each.chair->number());
+  }
+}
+
+void crew::dismiss() noexcept {
+  const std::lock_guard lock(mutex_);
+  if (!dismissed_.exchange(true)) {
+    poke_all();
+    if (running_ == 0) {
+      ended_.finish();
+    }
+  }
+}
+
+bool crew::await_end(deadline limit) {
+  if (!ended_.wait_until(limit)) {
+    return false;
+  }
+  const std::lock_guard lock(joiner_);
+  for (post& each : posts_) {
+    each.thread.join();
+  }
+  return true;
+}
+
+void crew::count_threads(pool_stats& stats) const {
+  stats.threads = alive_;
+  stats.peak_threads = peak_;
+}
+
+}  // namespace skua::detail

@@ -1,0 +1,168 @@
+#include "scheduler/forager.hpp"
+
+#include <algorithm>
+#include <new>
+
+#include "scheduler/scheduler.hpp"
+
+namespace skua::detail {
+namespace {
+
+constexpr std::size_t victims_per_look = 8;
+
+}  // namespace
+
+class forager::inside_gate : roster::reading {
+ public:
+  explicit inside_gate(forager& self) noexcept : reading(self.pool_.seats, &self.own_) {
+    self.cancelling_ = self.pool_.has(pool_flag::cancelling);
+  }
+};
+
+forager::forager(seat& own, const fairness& pace) noexcept
+    : own_(own), pool_(own.pool), pace_(pace), next_victim_(own.worker_id) {}
+
+void forager::check_cancelling() noexcept { const inside_gate inside(*this); }
+
+job* forager::look() noexcept {
+  const inside_gate inside(*this);
+  job* found = take_one(lane::high);
+  found = found != nullptr ? found : take_batch();
+  found = found != nullptr
+              ? found
+              : visit_victims(victims_per_look, [&](seat& victim) { return rob(victim, false); });
+  return found != nullptr ? found : take_one(lane::low);
+}
+
+job* forager::sweep() noexcept {
+  const inside_gate inside(*this);
+  job* found = look();
+  return found != nullptr
+             ? found
+             : visit_victims(SIZE_MAX, [&](seat& victim) { return rob(victim, true); });
+}
+
+job* forager::patrol(deadline stalled_before) noexcept {
+  const inside_gate inside(*this);
+  return visit_victims(victims_per_look, [&](seat& victim) {
+    const bool stalled = victim.heartbeat.load(std::memory_order_relaxed) < stalled_before;
+    return stalled ? rob(victim, true) : nullptr;
+  });
+}
+
+job* forager::take_high() noexcept {
+  const inside_gate inside(*this);
+  job* found = take_one(lane::high);
+  if (found == nullptr) {
+    pool_.clear(pool_flag::urgent);
+    native_sync::full_fence();  // with a submitter that found the flag set
+    if (pool_.queue.size(lane::high) != 0) {
+      pool_.set(pool_flag::urgent);
+    }
+  }
+  return found;
+}
+
+job* forager::take_normal() noexcept {
+  const inside_gate inside(*this);
+  return take_batch();
+}
+
+job* forager::take_low() noexcept {
+  const inside_gate inside(*this);
+  return take_one(lane::low);
+}
+
+bool forager::sees_low() const noexcept {
+  const roster::reading inside(pool_.seats, &own_);
+  return pool_.queue.size(lane::low) != 0;
+}
+
+job* forager::take_one(lane where) noexcept {
+  job* found = nullptr;
+  pool_.queue.pop(own_.tokens, where, {&found, 1});
+  return found;
+}
+
+job* forager::take_batch() noexcept {
+  if (pool_.queue.size(lane::handed_over) == 0) [[likely]] {
+    behind_handed_over_.reset();
+  } else if (!behind_handed_over_.runs_out()) {
+    return take_one(lane::handed_over);
+  }
+  const auto room = room_in(own_.inbox, pace_.stride());
+  const auto taken = room.first(pool_.queue.pop(own_.tokens, lane::normal, room));
+  std::ranges::reverse(taken);
+  return keep(own_.inbox, taken);
+}
+
+// Goes round the victims in turn, so each is reached in time however few a look takes in.
+template <class Rob>
+job* forager::visit_victims(std::size_t most, Rob rob) noexcept {
+  const auto victims = pool_.seats.victims();
+  for (std::size_t left = std::min(most, victims.size()); left > 0; --left) {
+    next_victim_ = next_victim_ + 1 < victims.size() ? next_victim_ + 1 : 0;
+    seat& victim = *victims[next_victim_];
+    if (job* found = &victim != &own_ ? rob(victim) : nullptr) {
+      return found;
+    }
+  }
+  return nullptr;
+}
+
+job* forager::rob(seat& victim, bool raid) noexcept {
+  const auto steal = [&](job_deque& from, std::span<job*> room) {
+    if (raid) {
+      from.raid();
+    }
+    const steal_result result = from.steal(room);
+    if (result.status != steal_status::empty) {
+      (result.status == steal_status::taken ? own_.steals : own_.lost_steal_races).add();
+    }
+    return room.first(result.count);
+  };
+
+  // Forks come first, as a thread is waiting for each. They are taken singly, and never queued
+  // again.
+  if (!steal(victim.forks, std::span(batch_).first(1)).empty()) {
+    own_.accepted.add();
+    return batch_[0];
+  }
+  job* found = keep(own_.inbox, steal(victim.inbox, room_in(own_.inbox, largest_batch)));
+  return found != nullptr
+             ? found
+             : keep(own_.tasks, steal(victim.tasks, room_in(own_.tasks, largest_batch)));
+}
+
+// Room is made before jobs are taken, so that running out of memory loses none.
+std::span<job*> forager::room_in(job_deque& deque, std::size_t wanted) noexcept {
+  try {
+    deque.reserve(wanted);
+  } catch (const std::bad_alloc&) {
+    wanted = 1;
+  }
+  return std::span(batch_).first(wanted);
+}
+
+job* forager::keep(job_deque& deque, std::span<job*> jobs) noexcept {
+  if (jobs.size() > 1) {
+    deque.push_reserved(jobs.first(jobs.size() - 1));
+  }
+  return jobs.empty() ? nullptr : jobs.back();
+}
+
+void hand_over_jobs(seat& own) noexcept {
+  scheduler& pool = own.pool;
+  const roster::reading inside(pool.seats, &own);
+  for (job_deque* deque : {&own.tasks, &own.inbox}) {
+    while (job* work = deque->pop()) {
+      if (!pool.queue.push(own.tokens, lane::handed_over, work)) {
+        deque->push_reserved({&work, 1});  // out of memory: thieves must come for the rest
+        break;
+      }
+      pool.sleep.announce(backlog::one);
+    }
+  }
+}
+
+}  // namespace skua::detail

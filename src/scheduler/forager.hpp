@@ -1,0 +1,65 @@
+#pragma once
+
+// Brings a worker jobs from outside its own deques: from the global queue, or from another seat.
+// Each function returns one job to run, or null, and leaves the rest of a batch where thieves can
+// take it.
+
+#include <array>
+#include <cstddef>
+#include <skua/detail/job.hpp>
+#include <skua/duration.hpp>
+#include <span>
+
+#include "scheduler/fairness.hpp"
+#include "scheduler/global_queue.hpp"
+#include "scheduler/seat.hpp"
+
+namespace skua::detail {
+
+class forager {
+ public:
+  forager(seat& own, const fairness& pace) noexcept;
+
+  // The global queue, then a few victims. Its cost does not grow with the pool.
+  job* look() noexcept;
+
+  // Every victim, private jobs included.
+  job* sweep() noexcept;
+
+  // A few victims, private jobs included, but only those with no tick since `stalled_before`.
+  job* patrol(deadline stalled_before) noexcept;
+
+  job* take_high() noexcept;
+  job* take_normal() noexcept;
+  job* take_low() noexcept;
+  [[nodiscard]] bool sees_low() const noexcept;
+
+  // Whether shutdown_now() had emptied the queues when this last looked. Jobs from before that
+  // still run, so that its count of those cancelled is exact.
+  [[nodiscard]] bool cancelling() const noexcept { return cancelling_; }
+  void check_cancelling() noexcept;
+
+ private:
+  class inside_gate;
+
+  job* take_one(lane where) noexcept;
+  job* take_batch() noexcept;
+  template <class Rob>
+  job* visit_victims(std::size_t most, Rob rob) noexcept;
+  job* rob(seat& victim, bool raid) noexcept;
+  std::span<job*> room_in(job_deque& deque, std::size_t wanted) noexcept;
+  static job* keep(job_deque& deque, std::span<job*> jobs) noexcept;
+
+  seat& own_;
+  scheduler& pool_;
+  const fairness& pace_;
+  patience behind_handed_over_;
+  std::size_t next_victim_;
+  bool cancelling_ = false;
+  std::array<job*, largest_batch> batch_{};
+};
+
+// For a worker that will run no job for a while: moves its jobs to the global queue.
+void hand_over_jobs(seat& own) noexcept;
+
+}  // namespace skua::detail

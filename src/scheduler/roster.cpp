@@ -1,0 +1,95 @@
+#include "scheduler/roster.hpp"
+
+#include <algorithm>
+#include <functional>
+
+namespace skua::detail {
+namespace {
+
+// This many vacant seats cost searchers too little to be worth closing the gate for.
+constexpr std::size_t tolerated_vacant_seats = 16;
+
+}  // namespace
+
+roster::exclusive::exclusive(roster& seats) noexcept : seats_(seats), lock_(seats.closer_) {
+  seats_.gate_.close();
+  for (const seat* other : seats_.everyone()) {
+    gate<>::await_exit(other->pass);
+  }
+  inside = &seats_;
+}
+
+roster::exclusive::~exclusive() {
+  inside = nullptr;
+  seats_.gate_.open();
+}
+
+seat& roster::add(scheduler& pool, std::uint32_t worker_id) {
+  everyone_.make_room();
+  seat& added = *owned_.emplace_back(std::make_unique<seat>(pool, worker_id));
+  everyone_.append(added);
+  return added;
+}
+
+seat& roster::add_worker(scheduler& pool, std::uint32_t worker_id) {
+  const std::lock_guard lock(writer_);
+  victims_.make_room();
+  seat& added = add(pool, worker_id);
+  victims_.append(added);
+  added.is_victim = true;
+  return added;
+}
+
+seat& roster::add_guest(scheduler& pool) {
+  const std::lock_guard lock(writer_);
+  if (vacant_ == 0) {
+    return add(pool, runner::not_a_worker);
+  }
+  seat& reused = **std::ranges::find_if(owned_, &seat::vacant);
+  reused.vacant = false;
+  --vacant_;
+  return reused;
+}
+
+void roster::show_to_thieves(seat& guest) {
+  const std::lock_guard lock(writer_);
+  victims_.append(guest);
+  guest.is_victim = true;
+}
+
+void roster::vacate(seat& guest) noexcept {
+  const std::lock_guard lock(writer_);
+  guest.vacant = true;
+  ++vacant_;
+}
+
+bool roster::has_many_vacant() const noexcept { return vacant_ > tolerated_vacant_seats; }
+
+// A job is accepted before it is retired, and both counts only grow. So retirements are read
+// first, and the seats are listed afresh for the second pass.
+bool roster::all_retired() const noexcept {
+  std::uint64_t unretired = departed_unretired_;
+  for (const seat* each : everyone()) {
+    unretired -= each->retired.get();
+  }
+  for (const seat* each : everyone()) {
+    unretired += each->accepted.get();
+  }
+  return unretired == 0;
+}
+
+void roster::remove_vacant() noexcept {
+  const std::lock_guard lock(writer_);
+  everyone_.prune(std::mem_fn(&seat::vacant));
+  victims_.prune(std::mem_fn(&seat::vacant));
+  for (const auto& each : owned_) {
+    if (each->vacant) {
+      each->add_to(departed_);
+      departed_unretired_ += each->accepted.get() - each->retired.get();
+    }
+  }
+  std::erase_if(owned_, std::mem_fn(&seat::vacant));
+  vacant_ = 0;
+}
+
+}  // namespace skua::detail

@@ -1,0 +1,198 @@
+#include "scheduler/scheduler.hpp"
+
+#include <algorithm>
+#include <array>
+#include <new>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "memory/allocator.hpp"
+#include "scheduler/error_handler.hpp"
+#include "scheduler/registry.hpp"
+#include "scheduler/this_thread.hpp"
+
+namespace skua::detail {
+namespace {
+
+// Tied to the machine and not to the pool's size, so a larger pool burns no more when idle.
+std::size_t spinner_limit() {
+  return std::clamp<std::size_t>(std::thread::hardware_concurrency() / 2, 2, 16);
+}
+
+// Moves the jobs that `take` yields to `jobs`, while `any_left`. It stops at `most`, since a task
+// that is still running may go on adding more.
+template <class Take, class AnyLeft>
+void drain(std::vector<job*>& jobs, std::size_t most, Take take, AnyLeft any_left) {
+  std::array<job*, largest_batch> batch{};
+  for (const std::size_t limit = jobs.size() + most; jobs.size() < limit && any_left();) {
+    if (jobs.capacity() - jobs.size() < batch.size()) {
+      jobs.reserve(2 * (jobs.size() + batch.size()));
+    }
+    const auto taken = std::span(batch).first(take(batch));
+    jobs.insert(jobs.end(), taken.begin(), taken.end());
+    if (taken.empty()) {
+      native_sync::yield();
+    }
+  }
+}
+
+// Under an exclusive, so no job is on its way from one queue to another.
+void drain_all(scheduler& pool, seat& own, std::vector<job*>& jobs) {
+  for (const lane where : all_lanes) {
+    drain(
+        jobs, pool.queue.size(where),
+        [&](std::span<job*> batch) { return pool.queue.pop(own.tokens, where, batch); },
+        [&] { return pool.queue.size(where) != 0; });
+  }
+  for (seat* victim : pool.seats.victims()) {
+    for (job_deque* deque : {&victim->inbox, &victim->tasks}) {
+      const auto take = [&](std::span<job*> batch) {
+        deque->raid();
+        return deque->steal(batch).count;
+      };
+      drain(jobs, (2 * deque->size()) + largest_batch, take, [&] { return !deque->empty(); });
+    }
+  }
+}
+
+}  // namespace
+
+scheduler::scheduler(pool_options settings, std::unique_ptr<observer> task_observer)
+    : options(std::move(settings)),
+      id(registry::new_id()),
+      most_spinners(spinner_limit()),
+      on_error(std::make_shared<decltype(options.on_error)>(options.on_error)),
+      watcher(std::move(task_observer)),
+      sleep({this}, 0, max_threads + options.max_spare_threads),
+      places(options.capacity),
+      threads(*this) {
+  set(pool_flag::threadless);
+  if (options.capacity != unbounded) {
+    set(pool_flag::bounded);
+  }
+}
+
+scheduler::~scheduler() { registry::remove(*this); }
+
+bool scheduler::is_idle(seat* own) noexcept {
+  const roster::reading inside(seats, own);
+  return seats.all_retired();
+}
+
+void scheduler::wait_idle() noexcept {
+  idleness_.wait([&] { return is_idle(this_thread::find_seat(*this)); });
+}
+
+// The fence in has_sleepers() also stands between two threads that retire the last two jobs: at
+// least one of them sees both.
+void scheduler::notice_idleness(seat* own) noexcept {
+  const bool awaited = idleness_.has_sleepers();
+  const bool final = has(pool_flag::draining);
+  if ((awaited || final) && is_idle(own)) {
+    idleness_.wake_all();
+    if (final) {
+      threads.dismiss();
+    }
+  }
+}
+
+// An outsider counts its job as accepted, passes a light fence and reads the flags. So after the
+// heavy fences here, either it sees the flag or we see its job.
+bool scheduler::try_going_threadless() noexcept {
+  set(pool_flag::threadless);
+  native_sync::heavy_fence();
+  return seats.all_retired();
+}
+
+void scheduler::shutdown() noexcept {
+  if (has(pool_flag::draining | pool_flag::forked)) {
+    return;
+  }
+  set(pool_flag::closed);
+  native_sync::heavy_fence();
+  set(pool_flag::draining);
+  places.wake_waiters();
+  notice_idleness(this_thread::find_seat(*this));
+}
+
+std::size_t scheduler::shutdown_now() noexcept {
+  shutdown();
+  seat* own = this_thread::take_seat(id);
+  std::vector<job*> jobs;
+  if (own == nullptr || has(pool_flag::forked)) {
+    set(pool_flag::cancelling);
+  } else {
+    const roster::exclusive alone(seats);
+    set(pool_flag::cancelling);
+    try {
+      drain_all(*this, *own, jobs);
+    } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): workers cancel the rest
+    }
+  }
+
+  stop.request_stop();
+  std::size_t cancelled = 0;
+  for (job* each : jobs) {
+    cancelled += each->cancel(*own);
+    own->retired.add();
+  }
+  if (!jobs.empty()) {
+    notice_idleness(own);
+  }
+  return cancelled;
+}
+
+pool_stats scheduler::stats() {
+  if (has(pool_flag::forked)) {
+    return {};
+  }
+  const roster::reading inside(seats, this_thread::find_seat(*this));
+  pool_stats total{seats.departed(), std::vector<worker_stats>(threads.size())};
+  threads.count_threads(total);
+  total.queued += queue.size();
+  for (const seat* each : seats.everyone()) {
+    each->add_to(total);
+    if (each->is_worker()) {
+      total.workers.resize(std::max(total.workers.size(), each->number() + 1));
+      worker_stats& own = total.workers[each->number()];
+      each->add_to(own);
+      own.threads = each->has_thread ? 1 : 0;
+      own.peak_threads = 1;
+    }
+  }
+  return total;
+}
+
+void scheduler::trim(seat* own) noexcept {
+  {
+    const roster::exclusive alone(seats);
+    if (own != nullptr) {
+      own->tasks.release_memory();
+      own->inbox.release_memory();
+    }
+    seats.remove_vacant();
+    if (queue.size() == 0) {
+      for (seat* each : seats.everyone()) {
+        std::ranges::for_each(each->tokens, &queue_tokens::reset);
+      }
+      queue.renew();
+    }
+  }
+  trim_allocator();
+}
+
+void scheduler::report(std::exception_ptr error) const noexcept {
+  call_error_handler(on_error.get(), std::move(error));
+}
+
+bool sleep_link::sees_work() const noexcept {
+  const roster::reading inside(pool->seats, this_thread::find_seat(*pool));
+  return pool->queue.size() != 0 || std::ranges::any_of(pool->seats.victims(), &seat::has_jobs);
+}
+
+bool sleep_link::can_hire() const noexcept { return pool->threads.can_hire(); }
+
+void sleep_link::hire() const noexcept { pool->threads.hire(); }
+
+}  // namespace skua::detail

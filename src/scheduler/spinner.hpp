@@ -1,0 +1,60 @@
+#pragma once
+
+// Spins only while that pays: for the whole limit if the last wait was short, and for less and less
+// after each long one. One thread uses each.
+
+#include <algorithm>
+#include <chrono>
+#include <concepts>
+#include <skua/detail/sync.hpp>
+#include <skua/duration.hpp>
+
+#include "platform/futex.hpp"
+
+namespace skua::detail {
+
+class spinner {
+ public:
+  constexpr explicit spinner(std::chrono::nanoseconds limit) noexcept : limit_(limit) {}
+
+  // Asks at least once. False if the time ran out.
+  template <std::predicate Ready>
+  bool until(Ready ready, deadline latest = never) {
+    if (ready()) {
+      return true;
+    }
+    started_ = clock::now();
+    const deadline end = std::min(latest, deadline_after_start(budget_));
+    for (deadline now = started_; now < end; now = clock::now()) {
+      if (now - started_ < before_yielding) {
+        platform::relax_cpu();
+      } else {
+        native_sync::yield();
+      }
+      if (ready()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  // Call this when the wait that until() gave up on is over.
+  void learn() noexcept {
+    // The wait includes being woken, which spinning would have saved.
+    budget_ = (clock::now() - started_) / 2 < limit_ ? limit_ : budget_ / 4;
+  }
+
+ private:
+  // After this long, whoever we wait for may be waiting for our CPU.
+  static constexpr std::chrono::nanoseconds before_yielding{2000};
+
+  [[nodiscard]] deadline deadline_after_start(std::chrono::nanoseconds delay) const noexcept {
+    return delay < never - started_ ? started_ + delay : never;
+  }
+
+  std::chrono::nanoseconds limit_;
+  std::chrono::nanoseconds budget_{0};
+  deadline started_{};
+};
+
+}  // namespace skua::detail

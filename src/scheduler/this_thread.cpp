@@ -1,0 +1,121 @@
+#include "scheduler/this_thread.hpp"
+
+#include <concepts>
+#include <memory>
+#include <new>
+#include <utility>
+
+#include "platform/thread.hpp"
+#include "scheduler/registry.hpp"
+#include "scheduler/scheduler.hpp"
+
+namespace skua::detail {
+
+constinit thread_local engagement current;
+
+namespace this_thread {
+namespace {
+
+struct membership {
+  std::shared_ptr<scheduler> pool;
+  seat* own = nullptr;
+  membership* next = nullptr;
+};
+
+// Plain pointers, as a pool may be used after this thread's thread_local destructors have run.
+constinit thread_local membership* memberships = nullptr;
+
+void remember(seat* guest) noexcept {
+  held.recent = guest;
+  held.recent_pool = guest != nullptr ? &guest->pool : nullptr;
+}
+
+template <std::predicate<const membership&> Unwanted>
+void leave_if(Unwanted unwanted) noexcept {
+  for (membership** link = &memberships; *link != nullptr;) {
+    if (!unwanted(**link)) {
+      link = &(*link)->next;
+      continue;
+    }
+    const std::unique_ptr<membership> ended(std::exchange(*link, (*link)->next));
+    remember(nullptr);
+    if (!ended->pool->has(pool_flag::forked)) {
+      ended->pool->seats.vacate(*ended->own);
+    }
+    // Freeing the pool destroys its hooks, which may use other pools and so change this list.
+    link = &memberships;
+  }
+}
+
+constinit thread_local platform::exit_hook leave_all{
+    []() noexcept { leave_if([](const membership&) { return true; }); }};
+
+seat* find_seat(std::uint32_t pool_id) noexcept {
+  if (held.as_worker != nullptr && held.as_worker->pool_id == pool_id) {
+    return held.as_worker;
+  }
+  for (const membership* each = memberships; each != nullptr; each = each->next) {
+    if (each->own->pool_id == pool_id) {
+      remember(each->own);
+      return each->own;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+seat* find_seat(const scheduler& pool) noexcept { return find_seat(pool.id); }
+
+seat* take_seat(scheduler& pool) {
+  if (pool.has(pool_flag::forked)) {
+    return nullptr;
+  }
+  if (seat* own = find_seat(pool)) {
+    return own;
+  }
+  leave_abandoned_pools();
+  auto added = std::make_unique<membership>(membership{.pool = pool.shared_from_this()});
+  added->own = &pool.seats.add_guest(pool);
+  added->next = memberships;
+  memberships = added.release();
+  leave_all.arm();
+  remember(memberships->own);
+  return memberships->own;
+}
+
+seat* take_seat(std::uint32_t pool_id) noexcept {
+  if (seat* own = find_seat(pool_id)) {
+    return own;
+  }
+  try {
+    const std::shared_ptr<scheduler> pool = registry::find(pool_id);
+    return pool ? take_seat(*pool) : nullptr;
+  } catch (const std::bad_alloc&) {
+    return nullptr;
+  }
+}
+
+void leave_abandoned_pools() noexcept {
+  leave_if([](const membership& each) {
+    return each.pool->has(pool_flag::abandoned) && each.own->engagements == 0;
+  });
+}
+
+bool is_part_of(const scheduler& pool) noexcept {
+  const seat* own = find_seat(pool);
+  return held.employer == &pool || (own != nullptr && own->engagements != 0);
+}
+
+engagement engage(seat& own) noexcept {
+  ++own.engagements;
+  return std::exchange(current, {&own.pool, &own});
+}
+
+void disengage(engagement previous) noexcept {
+  --seat_of(*current.here).engagements;
+  current = previous;
+}
+
+}  // namespace this_thread
+}  // namespace skua::detail

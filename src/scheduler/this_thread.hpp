@@ -1,0 +1,57 @@
+#pragma once
+
+// Which seats the calling thread holds. A guest's seat keeps its scheduler's memory alive, so a
+// submission can finish even if the task that it submitted has already led to the pool's end.
+
+#include <cstdint>
+#include <skua/detail/runner.hpp>
+
+#include "scheduler/seat.hpp"
+
+namespace skua::detail::this_thread {
+
+struct seats {
+  const scheduler* employer = nullptr;  // the pool that started this thread
+  seat* as_worker = nullptr;            // set while it is in the worker loop
+  const scheduler* recent_pool = nullptr;
+  seat* recent = nullptr;  // a guest's seat
+};
+
+inline constinit thread_local seats held;
+
+inline void belongs_to(const scheduler* pool) noexcept { held.employer = pool; }
+
+// Null if the thread has no seat in the pool.
+seat* find_seat(const scheduler& pool) noexcept;
+
+// Null in a forked child. Throws std::bad_alloc.
+seat* take_seat(scheduler& pool);
+
+// As take_seat(), for callers that have only an id. Null if the pool is gone or memory ran out.
+seat* take_seat(std::uint32_t pool_id) noexcept;
+
+inline seat* seat_in(scheduler& pool) {
+  if (current.pool == &pool) {
+    return &seat_of(*current.here);
+  }
+  return held.recent_pool == &pool ? held.recent : take_seat(pool);
+}
+
+inline seat* seat_in(std::uint32_t pool_id) noexcept {
+  if (current.here != nullptr && current.here->pool_id == pool_id) {
+    return &seat_of(*current.here);
+  }
+  return pool_id != 0 ? take_seat(pool_id) : nullptr;
+}
+
+// Gives up the guest's seats in pools that have been destroyed.
+void leave_abandoned_pools() noexcept;
+
+// True on the pool's threads, and on a guest while it does the pool's work.
+bool is_part_of(const scheduler& pool) noexcept;
+
+// For a scope, the thread is doing accepted work in this seat's pool.
+engagement engage(seat& own) noexcept;
+void disengage(engagement previous) noexcept;
+
+}  // namespace skua::detail::this_thread
