@@ -1,13 +1,28 @@
 #include <skua/skua.hpp>
+#include <utility>
 
 #include "workloads/all.hpp"
 
 namespace bench {
 namespace {
 
+skua::pool_options options_for(const pool_shape& shape) {
+  skua::pool_options options{.threads = shape.workers};
+  if (shape.capacity) {
+    options.capacity = *shape.capacity;
+  }
+  if (shape.lazy) {
+    options.min_threads = 0;
+  }
+  return options;
+}
+
 class skua_adapter {
  public:
-  explicit skua_adapter(const pool_shape& shape) : pool_(shape.workers) {}
+  static constexpr bool blocks_at_capacity = true;
+  static constexpr bool starts_threads_on_demand = true;
+
+  explicit skua_adapter(const pool_shape& shape) : pool_(options_for(shape)) {}
 
   void execute(auto task) { pool_.execute(std::move(task)); }
   auto submit(auto task) { return pool_.submit(std::move(task)); }
@@ -15,6 +30,23 @@ class skua_adapter {
 
   static std::uint64_t fork_root(auto task) { return task(); }
   auto fork_join(auto left, auto right) { return skua::fork_join(pool_, left, right); }
+
+  void execute_with(urgency level, auto task) {
+    const auto priority = level == urgency::low    ? skua::priority::low
+                          : level == urgency::high ? skua::priority::high
+                                                   : skua::priority::normal;
+    pool_.execute(std::move(task), {.priority = priority});
+  }
+
+  std::uint64_t chain(std::size_t links, auto step) {
+    auto last = submit(number_task{0});
+    for (std::size_t link = 0; link < links; ++link) {
+      last = std::move(last).then(step);
+    }
+    return last.get();
+  }
+
+  auto submit_cancellable(auto task) { return submit(std::move(task)); }
 
  private:
   skua::thread_pool pool_;
