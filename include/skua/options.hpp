@@ -65,4 +65,12 @@ struct task_options {
   std::string_view name{};
 };
 
+// Whether a period runs from one start to the next, or from one end to the next start.
+enum class pace : std::uint8_t { fixed_rate, fixed_delay };
+
+struct periodic_options {
+  skua::pace pace = skua::pace::fixed_rate;
+  skua::priority priority = skua::priority::normal;
+};
+
 }  // namespace skua

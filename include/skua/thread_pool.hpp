@@ -9,10 +9,12 @@
 #include <skua/detail/submission.hpp>
 #include <skua/detail/task_job.hpp>
 #include <skua/detail/task_state.hpp>
+#include <skua/detail/timer.hpp>
 #include <skua/duration.hpp>
 #include <skua/errors.hpp>
 #include <skua/future.hpp>
 #include <skua/options.hpp>
+#include <skua/periodic.hpp>
 #include <skua/stats.hpp>
 #include <type_traits>
 #include <utility>
@@ -64,6 +66,31 @@ class SKUA_API thread_pool {
       F&& task, const task_options& options = {}) {
     auto result = offer_state(std::forward<F>(task), options, detail::request::attempt);
     return result.valid() ? std::optional(std::move(result)) : std::nullopt;
+  }
+
+  // Timers never fire early, take no place under `capacity`, and are no concern of wait_idle()
+  // until they are due. Shutdown cancels those that are not.
+  template <runnable F>
+  future<detail::task_result<F>> submit_after(duration delay, F&& task,
+                                              const task_options& options = {}) {
+    return offer_timer(detail::deadline_after(delay), std::forward<F>(task), options);
+  }
+
+  template <class Clock, class Duration, runnable F>
+  future<detail::task_result<F>> submit_at(std::chrono::time_point<Clock, Duration> time, F&& task,
+                                           const task_options& options = {}) {
+    return offer_timer(detail::deadline_at(time), std::forward<F>(task), options);
+  }
+
+  // The first run is one period from now. An exception goes to on_error, and the task goes on.
+  template <repeatable F>
+  periodic execute_every(duration period, F&& task, const periodic_options& options = {}) {
+    detail::require_target(task);
+    const detail::submission entry(*scheduler_, detail::request::visit);
+    const auto work = std::make_shared<detail::periodic_task<std::decay_t<F>>>(
+        entry.pool_id(), period, options, std::forward<F>(task));
+    detail::periodic_job::start(entry.submitter(), work);
+    return periodic(work);
   }
 
   // Waits until every accepted task, and all that they started, is done. Throws std::logic_error
@@ -118,6 +145,18 @@ class SKUA_API thread_pool {
     auto* state = new detail::task_state<std::decay_t<F>>(entry.pool_id(), std::forward<F>(task));
     auto result = detail::future_access::adopt(state);
     entry.commit(*state, options.priority);
+    return result;
+  }
+
+  template <class F>
+  future<detail::task_result<F>> offer_timer(detail::deadline due, F&& task,
+                                             const task_options& options) {
+    detail::require_target(task);
+    const detail::submission entry(*scheduler_, detail::request::visit);
+    auto* state = new detail::timer_state<std::decay_t<F>>(entry.pool_id(), std::forward<F>(task),
+                                                           options.priority);
+    auto result = detail::future_access::adopt(state);
+    detail::arm(entry.submitter(), state->alarm, due);
     return result;
   }
 

@@ -43,9 +43,11 @@ bool state_base::wait_slowly(deadline limit) {
   const seat* own = this_thread::held.as_worker;
   if (own != nullptr && limit == never) {
     const std::uint32_t seen = word_.bits();
-    if ((seen & completion::done) == 0 && own->pool_id == pool_id_ &&
-        seen >> claimer_shift == own->worker_id) {
-      throw std::logic_error("skua: a task waits for its own future, which can never end");
+    const bool runs_here = own->pool_id == pool_id_ && seen >> claimer_shift == own->worker_id;
+    const bool is_behind = (seen & (deferred | claimed)) == deferred && queued_behind_this_thread();
+    if ((seen & completion::done) == 0 && (runs_here || is_behind)) {
+      throw std::logic_error(
+          "skua: this wait can never end, as the awaited task needs it to end first");
     }
     help();
   }

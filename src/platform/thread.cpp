@@ -54,10 +54,9 @@ struct exit_key {
 
 }  // namespace
 
-thread::thread(const std::string& name, std::size_t number, std::size_t stack_size,
+thread::thread(const std::string& name, const std::string& suffix, std::size_t stack_size,
                std::function<void()> body) {
-  const std::string digits = std::to_string(number);
-  const std::string full_name = name.substr(0, longest_name - digits.size() - 1) + '-' + digits;
+  const std::string full_name = name.substr(0, longest_name - suffix.size() - 1) + '-' + suffix;
   auto argument = std::make_unique<launch>(launch{full_name, stack_size, std::move(body)});
 
   pthread_attr_t attributes;

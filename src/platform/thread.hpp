@@ -14,8 +14,8 @@ namespace skua::platform {
 class thread {
  public:
   thread() = default;
-  // It is called `name-number`, with the name shortened to fit the OS. Throws std::system_error.
-  thread(const std::string& name, std::size_t number, std::size_t stack_size,
+  // It is called `name-suffix`, with the name shortened to fit the OS. Throws std::system_error.
+  thread(const std::string& name, const std::string& suffix, std::size_t stack_size,
          std::function<void()> body);
 
   thread(thread&& other) noexcept : handle_(std::exchange(other.handle_, std::nullopt)) {}

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "memory/allocator.hpp"
+#include "pool/pool_core.hpp"
 #include "pool/validation.hpp"
 #include "scheduler/registry.hpp"
 #include "scheduler/scheduler.hpp"
@@ -27,7 +28,8 @@ class task_hooks final : public detail::observer {
 
 std::shared_ptr<scheduler> make_scheduler(pool_options options) {
   auto hooks = options.before_task || options.after_task ? std::make_unique<task_hooks>() : nullptr;
-  auto pool = std::make_shared<scheduler>(detail::checked(std::move(options)), std::move(hooks));
+  auto pool =
+      std::make_shared<detail::pool_core>(detail::checked(std::move(options)), std::move(hooks));
   detail::registry::add(*pool);
   return pool;
 }
@@ -35,6 +37,14 @@ std::shared_ptr<scheduler> make_scheduler(pool_options options) {
 // A pool cannot become idle while one of its own threads waits for that, nor without threads.
 bool can_wait_for(const scheduler& pool) noexcept {
   return !pool.has(pool_flag::forked) && !detail::this_thread::is_part_of(pool);
+}
+
+bool await_end(scheduler& pool, detail::deadline limit) {
+  const bool ended = pool.threads.await_end(limit);
+  if (ended) {
+    timers_of(pool).join();
+  }
+  return ended;
 }
 
 void require_can_wait(const scheduler& pool, const char* call) {
@@ -52,7 +62,7 @@ thread_pool::thread_pool(pool_options options) : scheduler_(make_scheduler(std::
     scheduler_->threads.resize(scheduler_->options.threads);
   } catch (...) {
     shutdown();
-    scheduler_->threads.await_end(detail::never);
+    await_end(*scheduler_, detail::never);
     throw;
   }
 }
@@ -60,7 +70,7 @@ thread_pool::thread_pool(pool_options options) : scheduler_(make_scheduler(std::
 thread_pool::~thread_pool() {
   shutdown();
   if (can_wait_for(*scheduler_)) {
-    scheduler_->threads.await_end(detail::never);
+    await_end(*scheduler_, detail::never);
     if (scheduler_->trim_time.load() != detail::never || detail::allocator_needs_trim()) {
       scheduler_->trim(nullptr);
     }
@@ -74,16 +84,22 @@ void thread_pool::wait_idle() {
   scheduler_->wait_idle();
 }
 
-void thread_pool::shutdown() noexcept { scheduler_->shutdown(); }
+void thread_pool::shutdown() noexcept {
+  timers_of(*scheduler_).close();
+  scheduler_->shutdown();
+}
 
-std::size_t thread_pool::shutdown_now() noexcept { return scheduler_->shutdown_now(); }
+std::size_t thread_pool::shutdown_now() noexcept {
+  const std::size_t timers = timers_of(*scheduler_).close();
+  return timers + scheduler_->shutdown_now();
+}
 
 bool thread_pool::await_termination(duration limit) {
   const detail::deadline end = detail::deadline_after(limit);
   if (end == detail::never) {
     require_can_wait(*scheduler_, "await_termination");
   }
-  return scheduler_->threads.await_end(end);
+  return await_end(*scheduler_, end);
 }
 
 void thread_pool::resize(std::size_t threads) {

@@ -1,6 +1,8 @@
 // How work enters a pool. A thread that is doing accepted work is always let in. An outsider counts
 // its job as accepted first and reads the pool's flags second, so shutdown cannot miss it.
 
+#include "scheduler/admission.hpp"
+
 #include <new>
 #include <skua/detail/pooled.hpp>
 #include <skua/detail/submission.hpp>
@@ -33,13 +35,6 @@ class placed_job final : public job, public pooled {
   job& inner_;
 };
 
-void retire(seat& own) noexcept {
-  own.retired.add();
-  if (own.engagements == 0) {
-    own.pool.notice_idleness(&own);
-  }
-}
-
 // True if none of the flags is set. The job is then accepted.
 bool accept_unless(seat& own, pool_flag flags) noexcept {
   if (own.pool.has(flags)) {
@@ -58,7 +53,7 @@ admission refuse(seat* own, request kind, rejection reason) {
   if (own != nullptr) {
     own->rejected.add();
   }
-  if (kind == request::ordinary || kind == request::visit) {
+  if (kind != request::attempt && kind != request::continuation) {
     throw rejected_error(reason);
   }
   return {};
@@ -71,7 +66,7 @@ route find_place(scheduler& pool, request kind) noexcept {
   if (kind == request::ordinary && pool.options.when_full == when_full::caller_runs) {
     return route::this_thread;
   }
-  const bool waits = kind == request::ordinary && pool.options.when_full == when_full::block;
+  const bool waits = kind != request::attempt && pool.options.when_full != when_full::reject;
   return waits && pool.places.take([&] { return pool.has(pool_flag::closed); })
              ? route::bounded_queue
              : route::none;
@@ -82,7 +77,7 @@ route find_place(scheduler& pool, request kind) noexcept {
     return refuse(own, kind, rejection::shut_down);
   }
   const bool needs_place =
-      (kind == request::ordinary || kind == request::attempt) && pool.has(pool_flag::bounded);
+      kind != request::visit && kind != request::continuation && pool.has(pool_flag::bounded);
   const admission granted{own, needs_place ? find_place(pool, kind) : route::global_queue};
   if (granted.way == route::none) {
     return refuse(own, kind, pool.has(pool_flag::closed) ? rejection::shut_down : rejection::full);
@@ -137,15 +132,6 @@ lane lane_of(priority urgency) {
   }
 }
 
-job& with_place(seat& own, job& work) {
-  try {
-    return work.take_place() ? work : *new placed_job(work);
-  } catch (...) {
-    own.free_place();
-    throw;
-  }
-}
-
 void prepare_to_fork(seat& own) {
   if (!own.is_victim) [[unlikely]] {
     own.pool.seats.show_to_thieves(own);
@@ -161,6 +147,22 @@ void run_on_caller(seat& own, job& work) {
 }
 
 }  // namespace
+
+void retire(seat& own) noexcept {
+  own.retired.add();
+  if (own.engagements == 0) {
+    own.pool.notice_idleness(&own);
+  }
+}
+
+job& with_place(seat& own, job& work) {
+  try {
+    return work.take_place() ? work : *new placed_job(work);
+  } catch (...) {
+    own.free_place();
+    throw;
+  }
+}
 
 admission admit(scheduler& pool, request kind) {
   seat* own = this_thread::seat_in(pool);
@@ -184,35 +186,33 @@ void withdraw(admission granted) noexcept {
 }
 
 void commit(admission granted, job& work, priority urgency) {
-  seat& own = seat_of(*granted.submitter);
-  job* queued = &work;
-  try {
+  place_or_cancel(granted, work, [&](job& placed) {
     if (granted.way == route::this_thread) [[unlikely]] {
-      run_on_caller(own, work);
-      return;
+      run_on_caller(seat_of(*granted.submitter), placed);
+    } else {
+      enqueue(granted, placed, urgency);
     }
-    if (granted.way == route::bounded_queue) [[unlikely]] {
-      queued = &with_place(own, work);
-    }
-    enqueue(granted, *queued, urgency);
+  });
+}
+
+void enqueue_another(admission granted, job& work) {
+  seat& own = seat_of(*granted.submitter);
+  own.accepted.add();
+  try {
+    enqueue(granted, work, priority::normal);
   } catch (...) {
-    queued->cancel(own);
-    retire(own);
+    own.retired.add();
     throw;
   }
 }
 
 bool submit_continuation(scheduler& pool, job& work, priority urgency) {
-  const admission granted = admit(pool, request::continuation);
-  if (granted.submitter == nullptr) {
+  submission entry(pool, request::continuation);
+  if (!entry.admitted()) {
     return false;
   }
-  try {
-    enqueue(granted, work, urgency);
-  } catch (...) {
-    withdraw(granted);
-    throw;
-  }
+  enqueue(entry.granted(), work, urgency);
+  static_cast<void>(entry.release());
   return true;
 }
 

@@ -84,8 +84,8 @@ void crew::start_thread() {
   };
   std::swap(*last_holder, free->thread);
   try {
-    free->thread = platform::thread(pool_.options.name, chair.number(), pool_.options.stack_size,
-                                    std::move(body));
+    free->thread = platform::thread(pool_.options.name, std::to_string(chair.number()),
+                                    pool_.options.stack_size, std::move(body));
   } catch (...) {
     std::swap(*last_holder, free->thread);
     throw;

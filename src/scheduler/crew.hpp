@@ -10,6 +10,7 @@
 #include <skua/detail/completion.hpp>
 #include <skua/duration.hpp>
 #include <skua/stats.hpp>
+#include <span>
 #include <vector>
 
 #include "platform/thread.hpp"
@@ -26,6 +27,8 @@ class crew {
   // Starts the threads that must always be there. Throws if it cannot.
   void resize(std::size_t threads);
   [[nodiscard]] std::size_t size() const noexcept { return target_; }
+
+  [[nodiscard]] std::span<const std::size_t> allowed_cpus() const noexcept { return allowed_cpus_; }
 
   [[nodiscard]] bool can_hire() const noexcept;
   // If it fails, the pool goes on with the threads that it has.

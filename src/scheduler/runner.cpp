@@ -12,6 +12,8 @@ runner::runner(scheduler& owner, std::uint32_t worker)
       worker_id(worker),
       watcher(owner.watcher.get()) {}
 
+std::uint32_t id_of(const scheduler& pool) noexcept { return pool.id; }
+
 void runner::report(std::exception_ptr error) const noexcept { pool.report(std::move(error)); }
 
 std::stop_token runner::pool_stop_token() const noexcept { return pool.stop.get_token(); }

@@ -96,6 +96,14 @@ seat* take_seat(std::uint32_t pool_id) noexcept {
   }
 }
 
+std::size_t cancel_job(scheduler& pool, job& work) noexcept {
+  if (seat* own = take_seat(pool.id)) {
+    return work.cancel(*own);
+  }
+  seat passing(pool, runner::not_a_worker);
+  return work.cancel(passing);
+}
+
 void leave_abandoned_pools() noexcept {
   leave_if([](const membership& each) {
     return each.pool->has(pool_flag::abandoned) && each.own->engagements == 0;

@@ -44,6 +44,10 @@ inline seat* seat_in(std::uint32_t pool_id) noexcept {
   return pool_id != 0 ? take_seat(pool_id) : nullptr;
 }
 
+// For cancelling a job, which must not fail. Without the memory for a seat, the thread uses a
+// passing one, and only the statistics lose.
+std::size_t cancel_job(scheduler& pool, job& work) noexcept;
+
 // Gives up the guest's seats in pools that have been destroyed.
 void leave_abandoned_pools() noexcept;
 

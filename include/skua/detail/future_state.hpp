@@ -134,6 +134,9 @@ class SKUA_API state_base : public job, public pooled {
   virtual void help_inputs() noexcept {}
   virtual bool ask_to_stop() noexcept { return false; }
 
+  // For a deferred task: it cannot start until this thread has finished the task that it is in.
+  [[nodiscard]] virtual bool queued_behind_this_thread() const noexcept { return false; }
+
   // For the producer, once the input is ready. Returns as continuation::input_ready() does.
   state_base* schedule() noexcept;
 

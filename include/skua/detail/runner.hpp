@@ -77,6 +77,8 @@ class SKUA_API runner {
   ~runner() = default;
 };
 
+SKUA_API std::uint32_t id_of(const scheduler& pool) noexcept;
+
 // The pool whose accepted work this thread is doing, if any, and the thread's runner in it.
 struct engagement {
   const scheduler* pool = nullptr;

@@ -14,6 +14,7 @@ namespace skua::detail {
 
 enum class request : std::uint8_t {
   ordinary,      // follows when_full, and throws if refused
+  in_order,      // as ordinary, but blocks where that would run the task here
   visit,         // past the capacity, and throws if refused
   attempt,       // never blocks and never runs the task here
   continuation,  // as attempt, but past the capacity
@@ -51,9 +52,13 @@ class submission {
   [[nodiscard]] bool admitted() const noexcept { return granted_.submitter != nullptr; }
   [[nodiscard]] std::uint32_t pool_id() const noexcept { return granted_.submitter->pool_id; }
 
-  void commit(job& work, priority urgency = priority::normal) {
-    detail::commit(std::exchange(granted_, {}), work, urgency);
-  }
+  [[nodiscard]] admission granted() const noexcept { return granted_; }
+  [[nodiscard]] runner& submitter() const noexcept { return *granted_.submitter; }
+
+  // The caller must now commit or withdraw.
+  [[nodiscard]] admission release() noexcept { return std::exchange(granted_, {}); }
+
+  void commit(job& work, priority urgency) { detail::commit(release(), work, urgency); }
 
  private:
   admission granted_;

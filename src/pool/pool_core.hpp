@@ -1,0 +1,19 @@
+#pragma once
+
+#include "scheduler/scheduler.hpp"
+#include "timer/timer_queue.hpp"
+
+namespace skua::detail {
+
+// The scheduler, with the features that keep state for each pool. Every scheduler is one of these.
+struct pool_core final : scheduler {
+  using scheduler::scheduler;
+
+  timer_queue timers{*this};
+};
+
+inline timer_queue& timers_of(scheduler& pool) noexcept {
+  return static_cast<pool_core&>(pool).timers;
+}
+
+}  // namespace skua::detail

@@ -1,0 +1,25 @@
+#include <skua/detail/timer.hpp>
+
+#include "pool/pool_core.hpp"
+#include "scheduler/this_thread.hpp"
+
+namespace skua::detail {
+
+void arm(runner& here, timer& alarm, deadline due) {
+  try {
+    if (timers_of(here.pool).arm(alarm, due)) {
+      return;
+    }
+  } catch (...) {
+    alarm.work->cancel(here);
+    throw;
+  }
+  alarm.work->cancel(here);
+}
+
+bool disarm(std::uint32_t pool_id, timer& alarm) noexcept {
+  const seat* own = this_thread::seat_in(pool_id);
+  return own != nullptr && timers_of(own->pool).disarm(alarm);
+}
+
+}  // namespace skua::detail
