@@ -1,0 +1,45 @@
+// What reaches the standard error stream.
+
+#include "support/child_process.hpp"
+#include "support/sanitizers.hpp"
+#include "support/sized_pool.hpp"
+
+namespace skua::test {
+namespace {
+
+TEST(standard_error, gets_one_line_for_an_exception_when_there_is_no_on_error) {
+  const auto throw_in_a_task = [] {
+    thread_pool(1).execute(throwing("disk on fire"));
+    exit_process(0);
+  };
+  EXPECT_EXIT(throw_in_a_task(), testing::ExitedWithCode(0), "^[^\n]*disk on fire[^\n]*\n$");
+}
+
+#ifdef SKUA_TEST_THREAD_SANITIZER
+TEST(standard_error, gets_thread_sanitizers_report_of_a_race_between_two_tasks) {
+  const auto race = [] {
+    int contested = 0;
+    // Relaxed, so that taking turns orders nothing.
+    std::atomic<int> turn{0};
+    const auto write_at = [&](int own_turn) {
+      return [&, own_turn] {
+        while (turn.load(std::memory_order_relaxed) != own_turn) {
+          std::this_thread::yield();
+        }
+        ++contested;
+        turn.fetch_add(1, std::memory_order_relaxed);
+      };
+    };
+    {
+      thread_pool pool(2);
+      pool.execute(write_at(1));
+      pool.execute(write_at(0));
+    }
+    exit_process(0);
+  };
+  EXPECT_DEATH(race(), "ThreadSanitizer: data race");
+}
+#endif
+
+}  // namespace
+}  // namespace skua::test
