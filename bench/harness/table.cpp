@@ -116,7 +116,8 @@ struct standing {
   }
 
   std::string ratio_to(std::optional<double> other) const {
-    return other && skua > 0.0 ? number(*other / *skua) + "x" : "-";
+    // A figure that prints as 0.00 would give a ratio that is all noise.
+    return other && skua >= 0.005 ? number(*other / *skua) + "x" : "-";
   }
 
   // The highest figure that meets the target, if the pool that it refers to was measured.

@@ -1,5 +1,7 @@
+#include <chrono>
 #include <skua/skua.hpp>
 #include <utility>
+#include <vector>
 
 #include "workloads/all.hpp"
 
@@ -46,7 +48,22 @@ class skua_adapter {
     return last.get();
   }
 
+  std::uint64_t gather(std::size_t inputs, auto input, auto join) {
+    std::vector<skua::future<std::uint64_t>> results;
+    results.reserve(inputs);
+    for (std::uint64_t number = 1; number <= inputs; ++number) {
+      results.push_back(submit([input, number] { return input(number); }));
+    }
+    return skua::when_all(std::move(results)).then(join).get();
+  }
+
   auto submit_cancellable(auto task) { return submit(std::move(task)); }
+
+  auto set_timer(std::chrono::microseconds delay, auto task) {
+    return pool_.submit_after(delay, std::move(task));
+  }
+
+  skua::strand make_strand() { return skua::strand(pool_); }
 
  private:
   skua::thread_pool pool_;
