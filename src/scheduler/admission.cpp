@@ -36,7 +36,7 @@ class placed_job final : public job, public pooled {
 };
 
 // True if none of the flags is set. The job is then accepted.
-bool accept_unless(seat& own, pool_flag flags) noexcept {
+[[gnu::always_inline]] inline bool accept_unless(seat& own, pool_flag flags) noexcept {
   if (own.pool.has(flags)) {
     return false;
   }

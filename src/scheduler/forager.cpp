@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <new>
 
+#include "platform/futex.hpp"
 #include "scheduler/scheduler.hpp"
 
 namespace skua::detail {
 namespace {
 
 constexpr std::size_t victims_per_look = 8;
+constexpr std::chrono::nanoseconds batch_pause{1500};
 
 }  // namespace
 
@@ -24,7 +26,19 @@ forager::forager(seat& own, const fairness& pace) noexcept
 
 void forager::check_cancelling() noexcept { const inside_gate inside(*this); }
 
+// A worker that keeps pace with a producer takes the queue's cache lines from it for each job. So
+// after a short batch it waits until a longer one has had time to form.
+void forager::let_batch_form() noexcept {
+  if (std::exchange(catching_up_, false)) {
+    const deadline end = clock::now() + std::min(batch_pause, pool_.options.spin.get());
+    while (clock::now() < end) {
+      platform::relax_cpu();
+    }
+  }
+}
+
 job* forager::look() noexcept {
+  let_batch_form();
   const inside_gate inside(*this);
   job* found = take_one(lane::high);
   found = found != nullptr ? found : take_batch();
@@ -92,6 +106,10 @@ job* forager::take_batch() noexcept {
   }
   const auto room = room_in(own_.inbox, pace_.stride());
   const auto taken = room.first(pool_.queue.pop(own_.tokens, lane::normal, room));
+  catching_up_ = taken.size() > 1 && taken.size() < room.size();
+  for (const job* each : taken) {
+    platform::prefetch_to_write(each);
+  }
   std::ranges::reverse(taken);
   return keep(own_.inbox, taken);
 }

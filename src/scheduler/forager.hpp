@@ -42,6 +42,7 @@ class forager {
  private:
   class inside_gate;
 
+  void let_batch_form() noexcept;
   job* take_one(lane where) noexcept;
   job* take_batch() noexcept;
   template <class Rob>
@@ -56,6 +57,7 @@ class forager {
   patience behind_handed_over_;
   std::size_t next_victim_;
   bool cancelling_ = false;
+  bool catching_up_ = false;
   std::array<job*, largest_batch> batch_{};
 };
 

@@ -7,6 +7,7 @@ namespace skua::detail {
 
 runner::runner(scheduler& owner, std::uint32_t worker)
     : forks({&owner}),
+      tasks({&owner}),
       pool(owner),
       pool_id(owner.id),
       worker_id(worker),

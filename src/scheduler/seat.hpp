@@ -19,10 +19,8 @@ namespace skua::detail {
 inline constexpr std::size_t largest_batch = 64;
 
 struct seat final : runner {
-  seat(scheduler& owner, std::uint32_t worker)
-      : runner(owner, worker), tasks({&owner}), inbox({&owner}) {}
+  seat(scheduler& owner, std::uint32_t worker) : runner(owner, worker), inbox({&owner}) {}
 
-  [[nodiscard]] bool is_worker() const noexcept { return worker_id != not_a_worker; }
   [[nodiscard]] std::size_t number() const noexcept { return worker_id - 1; }
   [[nodiscard]] std::size_t queued() const noexcept { return tasks.size() + inbox.size(); }
   [[nodiscard]] bool has_jobs() const noexcept { return !forks.empty() || queued() != 0; }
@@ -40,13 +38,8 @@ struct seat final : runner {
     total.useless_wakes += useless_wakes.get();
   }
 
-  // These two stay empty for a guest.
-  job_deque tasks;  // what its tasks submitted
-  job_deque inbox;  // a batch from the global queue, reversed so that pop() keeps its order
-
-  // Jobs. The pool is idle when these two add up to the same over all seats.
-  counter accepted;
-  counter retired;
+  // A worker's batch from the global queue, reversed so that pop() keeps its order.
+  job_deque inbox;
 
   gate<>::pass pass;
   unsigned engagements = 0;  // above zero while the thread does the pool's accepted work

@@ -53,16 +53,24 @@ class SKUA_API runner {
 
   // The pending halves of this thread's fork_join calls, innermost last.
   job_deque forks;
+  // What its tasks submitted. It stays empty on a thread that is not a worker.
+  job_deque tasks;
 
   scheduler& pool;
   const std::uint32_t pool_id;
   const std::uint32_t worker_id;  // the thread's number plus one, or not_a_worker
   observer* const watcher;        // null when nobody watches
 
+  // Jobs. The pool is idle when these two add up to the same over all its runners.
+  counter accepted;
+  counter retired;
+
   // Tasks, by how they ended.
   counter completed;
   counter failed;
   counter cancelled;
+
+  [[nodiscard]] bool is_worker() const noexcept { return worker_id != not_a_worker; }
 
   // Hands the pool's on_error an exception that nobody else will see.
   void report(std::exception_ptr error) const noexcept;

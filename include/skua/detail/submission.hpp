@@ -20,7 +20,7 @@ enum class request : std::uint8_t {
   continuation,  // as attempt, but past the capacity
 };
 
-enum class route : std::uint8_t { none, own_deque, global_queue, bounded_queue, this_thread };
+enum class route { none, own_deque, global_queue, bounded_queue, this_thread };
 
 struct admission {
   runner* submitter = nullptr;  // null if refused
@@ -39,7 +39,15 @@ SKUA_API bool submit_continuation(scheduler& pool, job& work, priority urgency =
 
 class submission {
  public:
-  submission(scheduler& pool, request kind) : granted_(admit(pool, kind)) {}
+  // A worker's own submission needs no call into the library, here or in commit().
+  submission(scheduler& pool, request kind) {
+    if (current.pool == &pool && current.here->is_worker()) {
+      current.here->accepted.add();
+      granted_ = {current.here, route::own_deque};
+    } else {
+      granted_ = admit(pool, kind);
+    }
+  }
   submission(const submission&) = delete;
   submission& operator=(const submission&) = delete;
 
@@ -58,7 +66,13 @@ class submission {
   // The caller must now commit or withdraw.
   [[nodiscard]] admission release() noexcept { return std::exchange(granted_, {}); }
 
-  void commit(job& work, priority urgency) { detail::commit(release(), work, urgency); }
+  void commit(job& work, priority urgency) {
+    const admission granted = release();
+    if (granted.way != route::own_deque || urgency != priority::normal ||
+        !granted.submitter->tasks.try_push(&work)) {
+      detail::commit(granted, work, urgency);
+    }
+  }
 
  private:
   admission granted_;

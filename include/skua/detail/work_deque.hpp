@@ -46,12 +46,20 @@ class work_deque {
 
   // Throws std::bad_alloc, with the deque unchanged, if it cannot grow.
   void push(T* item) {
+    if (!try_push(item)) [[unlikely]] {
+      grow_and_push(item);
+    }
+  }
+
+  // False if it may have to grow.
+  [[nodiscard]] bool try_push(T* item) noexcept {
     const index tail = tail_.load(std::memory_order_relaxed);
     if (distance(tail, limit_) <= 0) [[unlikely]] {
-      reserve(1);
+      return false;
     }
     slot(tail).store(item, std::memory_order_relaxed);
     extend_to(tail + 1);
+    return true;
   }
 
   // Pushes the items in order, into room that reserve() has made.
@@ -163,7 +171,10 @@ class work_deque {
            static_cast<std::size_t>(hidden < 0 ? 1 : hidden);
   }
 
-  [[nodiscard]] bool empty() const noexcept { return size() == 0; }
+  [[nodiscard]] bool empty() const noexcept {
+    const boundary seen = load_boundary(std::memory_order_acquire);  // before the tail
+    return seen.shared <= 0 && seen.split == tail_.load(std::memory_order_relaxed);
+  }
 
  private:
   using index = std::uint32_t;
@@ -205,6 +216,11 @@ class work_deque {
     tail_.store(tail, std::memory_order_release);  // with raid()
     Sync::light_fence();                           // with raid(), and a sleeper's last look
     return load_boundary(std::memory_order_relaxed);
+  }
+
+  [[gnu::noinline]] void grow_and_push(T* item) {
+    reserve(1);
+    push_reserved({&item, 1});
   }
 
   void extend_to(index tail) noexcept {
