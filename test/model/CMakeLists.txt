@@ -1,0 +1,19 @@
+find_path(SKUA_RELACY_DIR relacy/relacy.hpp REQUIRED)
+
+add_executable(skua-model
+  checker.cpp deque_model.cpp gate_model.cpp main.cpp sleep_model.cpp weakening.cpp)
+target_compile_features(skua-model PRIVATE cxx_std_20)
+target_include_directories(skua-model PRIVATE
+  ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(skua-model SYSTEM PRIVATE ${SKUA_RELACY_DIR})
+# A fortified longjmp refuses to jump between Relacy's stacks. Beyond -O1, the compiler takes more
+# time than it saves.
+target_compile_options(skua-model PRIVATE -U_FORTIFY_SOURCE -O1)
+skua_warnings(skua-model)
+
+foreach(part deque gate sleep)
+  foreach(claim holds_with_heavy_fence holds_with_full_fences fails_when_weakened)
+    add_test(NAME ${part}_model.${claim} COMMAND skua-model ${part} ${claim})
+    set_tests_properties(${part}_model.${claim} PROPERTIES LABELS model TIMEOUT ${test_time_limit})
+  endforeach()
+endforeach()
