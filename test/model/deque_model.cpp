@@ -141,18 +141,17 @@ class random_programs final : public deque_scenario {
 
  private:
   void owner_step() {
-    switch (choose(8)) {
-      case 0:
-        return push_batch(2);
-      case 1:
-        return pop_oldest();
-      case 2:
-        return drop_newest();
-      case 3:
-      case 4:
-        return pop();
-      default:
-        return push();
+    const unsigned draw = choose(8);
+    if (draw < 3) {
+      push();
+    } else if (draw < 5) {
+      pop();
+    } else if (draw == 5) {
+      push_batch(2);
+    } else if (draw == 6) {
+      pop_oldest();
+    } else {
+      drop_newest();
     }
   }
 };
@@ -266,8 +265,8 @@ class size_while_taking_back final : public deque_scenario {
     if (thread == 0) {
       pop();
     } else {
-      expect(choose(2) == 0 ? !deque_.empty() : deque_.size() != 0,
-             "a deque that holds an item never looks empty");
+      const std::size_t seen = choose(2) == 0 ? deque_.size() : (deque_.empty() ? 0 : 1);
+      expect(seen != 0, "a deque that holds an item never looks empty");
     }
   }
 };

@@ -156,7 +156,7 @@ struct model_sync {
     }
     full_fence(where);
     if (fences_in_use() == fences::heavy) {
-      rl::systemwide_fence({"", where.file.data(), where.line});
+      rl::systemwide_fence({"", where.file, where.line});
     }
   }
 
@@ -169,7 +169,7 @@ struct model_sync {
  private:
   static void full_fence(site where) {
     const step one;
-    rl::atomic_thread_fence(rl::mo_seq_cst, {"", where.file.data(), where.line});
+    rl::atomic_thread_fence(rl::mo_seq_cst, {"", where.file, where.line});
   }
 };
 

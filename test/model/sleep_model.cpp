@@ -189,7 +189,8 @@ class worker {
     }
     job* found = nullptr;
     while ((found = poll()) == nullptr && pool_.sleep.work_remains()) {
-      if ((found = sweep()) != nullptr) {
+      found = sweep();
+      if (found != nullptr) {
         pool_.sleep.stop_searching();
         break;
       }

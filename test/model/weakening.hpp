@@ -12,7 +12,7 @@
 namespace skua::model {
 
 struct site {
-  std::string_view file;
+  const char* file;
   unsigned line;
   std::string_view function;
 
@@ -21,12 +21,17 @@ struct site {
     return {file, line, function};
   }
 
-  [[nodiscard]] std::string_view file_name() const { return file.substr(file.rfind('/') + 1); }
+  [[nodiscard]] std::string_view file_name() const {
+    const std::string_view path = file;
+    return path.substr(path.rfind('/') + 1);
+  }
   [[nodiscard]] std::string_view function_name() const {
     return function.substr(0, function.find('<'));
   }
 
-  bool operator==(const site& other) const { return line == other.line && file == other.file; }
+  bool operator==(const site& other) const {
+    return line == other.line && file_name() == other.file_name();
+  }
 };
 
 enum class effect : std::uint8_t { acquire, release, light_fence, heavy_fence };

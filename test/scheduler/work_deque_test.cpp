@@ -6,7 +6,6 @@
 #include <array>
 #include <atomic>
 #include <cstddef>
-#include <functional>
 #include <new>
 #include <numeric>
 #include <random>
@@ -23,6 +22,11 @@ namespace {
 class lone_deque : public testing::Test {
  protected:
   using numbers = std::vector<int>;
+
+  struct count_calls {
+    int* calls;
+    void operator()() const { ++*calls; }
+  };
 
   lone_deque() { std::iota(items_.begin(), items_.end(), 0); }
 
@@ -51,8 +55,7 @@ class lone_deque : public testing::Test {
   std::array<int, 100> items_{};
   std::size_t pushed_ = 0;
   int announcements_ = 0;
-  detail::work_deque<int, std::function<void()>, detail::native_sync, 4> deque_{
-      [this] { ++announcements_; }};
+  detail::work_deque<int, count_calls, detail::native_sync, 4> deque_{{&announcements_}};
 };
 
 TEST_F(lone_deque, gives_nothing_while_empty) {
