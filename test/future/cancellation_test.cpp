@@ -5,8 +5,7 @@
 namespace skua::test {
 namespace {
 
-using cancellation = sized_pool;
-SKUA_AT_EVERY_SIZE(cancellation);
+SKUA_SIZED_SUITE(cancellation);
 
 TEST_P(cancellation, a_queued_task_never_starts_and_its_future_completes_at_once) {
   counter destroyed{0};

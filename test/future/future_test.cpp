@@ -10,8 +10,7 @@
 namespace skua::test {
 namespace {
 
-using futures = sized_pool;
-SKUA_AT_EVERY_SIZE(futures);
+SKUA_SIZED_SUITE(futures);
 
 using std::future_status;
 using std::chrono::hours;

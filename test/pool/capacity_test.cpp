@@ -5,8 +5,7 @@
 namespace skua::test {
 namespace {
 
-using back_pressure = sized_pool;
-SKUA_AT_EVERY_SIZE(back_pressure);
+SKUA_SIZED_SUITE(back_pressure);
 
 /// How many more tasks the pool takes, when offered them by several threads at once.
 std::size_t free_places(thread_pool& pool) {

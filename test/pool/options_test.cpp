@@ -12,10 +12,8 @@
 namespace skua::test {
 namespace {
 
-using configuration = sized_pool;
-SKUA_AT_EVERY_SIZE(configuration);
-using statistics = sized_pool;
-SKUA_AT_EVERY_SIZE(statistics);
+SKUA_SIZED_SUITE(configuration);
+SKUA_SIZED_SUITE(statistics);
 
 std::string this_thread_name() {
   std::array<char, 16> name{};

@@ -6,8 +6,7 @@
 namespace skua::test {
 namespace {
 
-using priorities = sized_pool;
-SKUA_AT_EVERY_SIZE(priorities);
+SKUA_SIZED_SUITE(priorities);
 
 constexpr std::array every_priority{priority::low, priority::normal, priority::high};
 

@@ -5,8 +5,7 @@
 namespace skua::test {
 namespace {
 
-using stopping = sized_pool;
-SKUA_AT_EVERY_SIZE(stopping);
+SKUA_SIZED_SUITE(stopping);
 
 TEST_P(stopping, wait_idle_covers_children_and_leaves_the_pool_usable) {
   counter leaves{0};

@@ -9,8 +9,7 @@
 namespace skua::test {
 namespace {
 
-using submission = sized_pool;
-SKUA_AT_EVERY_SIZE(submission);
+SKUA_SIZED_SUITE(submission);
 
 /// Checks, when called, that it was stored whole and at its alignment.
 template <std::size_t Size, std::size_t Alignment>

@@ -8,12 +8,9 @@
 namespace skua::test {
 namespace {
 
-using elastic = sized_pool;
-SKUA_AT_EVERY_SIZE(elastic);
-using hooks = sized_pool;
-SKUA_AT_EVERY_SIZE(hooks);
-using placement = sized_pool;
-SKUA_AT_EVERY_SIZE(placement);
+SKUA_SIZED_SUITE(elastic);
+SKUA_SIZED_SUITE(hooks);
+SKUA_SIZED_SUITE(placement);
 
 bool settles_at(thread_pool& pool, std::size_t threads) {
   return eventually([&] { return pool.stats().threads == threads; });

@@ -97,6 +97,19 @@ TEST_P(waiting, a_task_may_wait_for_one_that_is_queued_behind_it) {
   EXPECT_EQ(sum, later.size());
 }
 
+TEST_P(waiting, a_long_queue_of_tasks_that_each_wait_for_the_next_overflows_no_stack) {
+  std::vector<future<int>> results(5'000);
+  thread_pool pool(options({.stack_size = std::size_t{256} * 1024}));
+  occupation busy(pool);
+  for (std::size_t index = 0; index < results.size(); ++index) {
+    results[index] = pool.submit([&results, next = index + 1] {
+      return next < results.size() ? results[next].get() + 1 : 1;
+    });
+  }
+  busy.release();
+  EXPECT_EQ(results.front().get(), 5'000);
+}
+
 TEST_P(waiting, a_waiter_never_starts_an_unrelated_task) {
   thread_local int depth = 0;
   thread_pool pool(options());

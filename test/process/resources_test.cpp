@@ -16,8 +16,7 @@
 namespace skua::test {
 namespace {
 
-using memory = sized_pool;
-SKUA_AT_EVERY_SIZE(memory);
+SKUA_SIZED_SUITE(memory);
 
 constexpr std::ptrdiff_t mebibyte = 1 << 20;
 
@@ -100,8 +99,11 @@ TEST(idle, workers_and_waiters_sleep_without_polling) {
   // All sizes share one period of rest, which is longer than the delay before memory is returned.
   std::list<thread_pool> pools;
   thread_pool blocked(1);
+  thread_pool full({.threads = 1, .capacity = 1});
   std::vector<std::jthread> waiters;
   occupation busy(blocked);
+  const occupation also_busy(full);
+  full.execute(nothing);
   for (const std::size_t workers : {1U, 2U, 8U, 64U}) {
     run_together(pools.emplace_back(workers), workers);
     pools.emplace_back(workers).execute([&] { blocked.submit(nothing).get(); });
@@ -110,6 +112,8 @@ TEST(idle, workers_and_waiters_sleep_without_polling) {
   waiters.emplace_back([&] { static_cast<void>(blocked.submit(nothing).wait_for(never)); });
   waiters.emplace_back([&] { blocked.wait_idle(); });
   waiters.emplace_back([&] { pools.front().await_termination(); });
+  const auto distant = pools.back().submit_after(never, nothing);
+  waiters.emplace_back([&] { full.execute(nothing); });
   latch stolen;
   pools.back().execute([&] {
     fork_join(pools.back(), waiting_for(stolen), [&] {
@@ -121,6 +125,15 @@ TEST(idle, workers_and_waiters_sleep_without_polling) {
   pools.front().shutdown();
   busy.release();
   pools.back().wait_idle();
+}
+
+TEST(idle, a_pool_without_timers_has_no_thread_but_its_workers) {
+  thread_pool pool(2);
+  run_together(pool, 2);
+  // A joined thread can stay listed for a moment.
+  EXPECT_TRUE(eventually([] {
+    return std::ranges::distance(std::filesystem::directory_iterator("/proc/self/task")) == 1 + 2;
+  }));
 }
 
 TEST(idle, one_task_wakes_only_a_few_workers_of_a_large_pool) {
@@ -163,6 +176,12 @@ TEST_P(memory, a_steady_stream_of_tasks_uses_no_more_than_its_backlog) {
     pool.wait_idle();
   };
   EXPECT_LT(growth_over(500, stream), 4 * mebibyte);
+}
+
+TEST_P(memory, a_million_timers_set_and_cancelled_leave_none_behind) {
+  thread_pool pool(options());
+  const auto earlier = pool.submit_after(never / 2, nothing);
+  EXPECT_LT(growth_over(1'000'000, [&] { pool.submit_after(never, nothing).cancel(); }), mebibyte);
 }
 
 TEST(short_lived_pools, leave_no_memory_behind) {

@@ -12,14 +12,16 @@ namespace {
 class random_program {
  public:
   random_program(const pool_options& options, unsigned seed)
-      : seed_(seed), pools_{thread_pool(options), thread_pool(options)} {}
+      : seed_(seed),
+        workers_(options.threads),
+        pools_{thread_pool(options), thread_pool(options)} {}
 
   /// Starts the subtree under `node`, by a means that the seed picks.
   void start(std::size_t node, std::size_t home) {
     thread_pool& pool = pools_.at(home);
     const auto task = [this, node, home] { return run(node, home); };
     const auto executed = [task] { task(); };
-    switch (pick(node, 8)) {
+    switch (pick(node, 14)) {
       case 0:
         EXPECT_EQ(pool.submit(task).get(), node);
         break;
@@ -43,6 +45,28 @@ class random_program {
           return throwing("expected")();
         })));
         break;
+      case 6:
+        if (pool.submit(task).cancel()) {
+          pool.execute(executed, {.priority = priority::high});
+        }
+        break;
+      case 7:
+        if (fails_with<cancelled_error>(pool.submit_after(10us, task))) {
+          pool.execute(executed);
+        }
+        break;
+      case 8:
+        pool.submit(nothing, {.priority = priority::low}).then(executed);
+        break;
+      case 9:
+        strands_.at(home).execute(executed);
+        break;
+      case 10:
+        EXPECT_EQ(std::get<0>(when_all(pool.submit(task), pool.submit(nothing)).get()), node);
+        break;
+      case 11:
+        pool.resize(1 + node % (workers_ + 1));
+        [[fallthrough]];
       default:
         pool.execute(executed);
     }
@@ -62,15 +86,16 @@ class random_program {
 
   /// The roots are the nodes from `roots` to twice that; node n has the children 2n and 2n + 1.
   static constexpr std::size_t roots = 4;
+  static constexpr std::size_t nodes = 1024;
 
  private:
   std::size_t run(std::size_t node, std::size_t home) {
     ++ledger_.at(node);
-    if (2 * node < ledger_.size()) {
+    if (2 * node < nodes) {
       const auto child = [this, home](std::size_t number) {
         return [this, home, number] { start(number, home); };
       };
-      if (pick(node + ledger_.size(), 3) == 0) {
+      if (pick(node + nodes, 3) == 0) {
         fork_join(pools_.at(home), child(2 * node), child(2 * node + 1));
       } else {
         child(2 * node)();
@@ -88,20 +113,27 @@ class random_program {
   }
 
   unsigned seed_;
+  std::size_t workers_;
   // Plain integers, so that ThreadSanitizer checks the orderings that skua promises.
-  std::vector<int> ledger_ = std::vector<int>(1024);
+  std::vector<int> ledger_ = std::vector<int>(nodes);
   std::array<thread_pool, 2> pools_;
+  std::array<strand, 2> strands_{strand(pools_.front()), strand(pools_.back())};
 };
 
-using stress = sized_pool;
-SKUA_AT_EVERY_SIZE(stress);
+SKUA_SIZED_SUITE(stress);
 
 TEST_P(stress, a_random_program_runs_each_of_its_tasks_once) {
   const auto first_seed = static_cast<unsigned>(
       GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() * 100 : 0);
   for (unsigned seed = first_seed; seed < first_seed + 2 + 32 / workers(); ++seed) {
-    random_program program(options(seed % 2 == 0 ? pool_options{} : pool_options{.spin = 0us}),
-                           seed);
+    // A spare for each node, as any number of them may be waiting for a timer or a continuation.
+    const pool_options eager{.max_spare_threads = random_program::nodes};
+    const pool_options frugal{.min_threads = 0,
+                              .keep_alive = 200us,
+                              .max_spare_threads = random_program::nodes,
+                              .capacity = 2,
+                              .spin = 0us};
+    random_program program(options(seed % 2 == 0 ? eager : frugal), seed);
     run_on_threads(random_program::roots,
                    [&](std::size_t root) { program.start(random_program::roots + root, 0); });
     program.stop();

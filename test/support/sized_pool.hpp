@@ -119,3 +119,8 @@ class occupation {
 #define SKUA_AT_EVERY_SIZE(suite)                                        \
   INSTANTIATE_TEST_SUITE_P(workers, suite, testing::Values(1, 2, 8, 64), \
                            testing::PrintToStringParamName())
+
+/// Declares a suite whose TEST_Ps use sized_pool as it is.
+#define SKUA_SIZED_SUITE(suite)         \
+  using suite = skua::test::sized_pool; \
+  SKUA_AT_EVERY_SIZE(suite)

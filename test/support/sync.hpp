@@ -77,10 +77,9 @@ inline void spin_for(std::chrono::nanoseconds delay) {
 /// Starts `body(index)` on `count` outside threads, which the result joins.
 [[nodiscard]] inline std::vector<std::jthread> start_threads(
     std::size_t count, const std::function<void(std::size_t)>& body) {
-  std::vector<std::jthread> threads;
-  threads.reserve(count);
+  std::vector<std::jthread> threads(count);
   for (std::size_t index = 0; index < count; ++index) {
-    threads.emplace_back(body, index);
+    threads[index] = std::jthread(body, index);
   }
   return threads;
 }

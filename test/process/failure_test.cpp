@@ -1,0 +1,165 @@
+// Fails the k-th thread creation or allocation of a program, for every k. Each k gets a child
+// process of its own, so that it meets cold caches.
+
+#include <array>
+#include <system_error>
+
+#include "support/child_process.hpp"
+#include "support/interpose.hpp"
+#include "support/sized_pool.hpp"
+
+namespace skua::test {
+namespace {
+
+struct fault {
+  system_call call;
+  /// Whether the calls after the k-th fail too.
+  bool lasts;
+};
+
+fault planned;
+std::atomic<int> calls_before_fault{0};
+
+bool fail_as_planned(system_call call) {
+  if (call != planned.call) {
+    return true;
+  }
+  const int left = calls_before_fault.fetch_sub(1, std::memory_order_relaxed);
+  return left > 0 || (left < 0 && !planned.lasts);
+}
+
+/// Whether `call` succeeded. It may fail only in the two ways that running out is reported.
+bool attempt(const auto& call) {
+  try {
+    call();
+  } catch (const std::bad_alloc&) {
+    return false;
+  } catch (const std::system_error&) {
+    return false;
+  }
+  return true;
+}
+
+/// Uses every feature that needs memory or a thread, and keeps count of what the pool accepted.
+class workload {
+ public:
+  void run_on(thread_pool& pool) {
+    spawn(pool);
+    expect_run_if([&] {
+      pool.execute([task = task(), large = std::array<char, 4'000>{}] {
+        if (large.back() == 0) {
+          task();
+        }
+      });
+    });
+    expect_run_if([&] { pool.execute(task(), {.priority = priority::high}); });
+    expect_run_if([&] { pool.execute([task = task()](const std::stop_token&) { task(); }); });
+    expect_run_if([&] { strand(pool).execute(task()); });
+    expect_run_if([&] { pool.submit(task()).wait(); });
+    // A continuation is submitted when its input is ready, so its future is what reports a failure.
+    expect_run_if([&] { pool.submit(nothing).then(task()).get(); });
+    expect_run_if([&] {
+      timer_ = pool.submit_after(100us, task());
+      timer_.wait_for(moment);
+    });
+    attempt([&] { pool.execute([this, &pool] { spawn_and_fork(pool); }); });
+    attempt([&] { pool.resize(pool.size() + 1); });
+    attempt([&] { EXPECT_EQ(fork_tree(pool, 2), 4); });
+    attempt([&] { when_all(pool.submit(nothing), pool.submit(nothing)).get(); });
+    pool.wait_idle();
+  }
+
+  void expect_nothing_lost() {
+    if (timer_.valid()) {
+      EXPECT_NO_THROW(timer_.get());
+    }
+    EXPECT_EQ(runs_, accepted_);
+  }
+
+ private:
+  // Enough to outgrow a deque and a slab, unless each task is an allocation to be failed in turn.
+#ifdef SKUA_TEST_SANITIZED
+  static constexpr int burst = 2;
+#else
+  static constexpr int burst = 3'000;
+#endif
+
+  // Small enough that std::function does not allocate.
+  std::function<void()> task() { return incrementing(runs_); }
+
+  void expect_run_if(const auto& submit) { accepted_ += attempt(submit) ? 1U : 0U; }
+
+  void spawn(thread_pool& pool) {
+    for (int count = 0; count < burst; ++count) {
+      expect_run_if([&] { pool.execute(task()); });
+    }
+  }
+
+  void spawn_and_fork(thread_pool& pool) {
+    spawn(pool);
+    attempt([&] { EXPECT_EQ(fork_tree(pool, 2), 4); });
+    attempt([] { const blocking_scope blocking; });
+  }
+
+  counter accepted_{0};
+  counter runs_{0};
+  future<void> timer_;
+};
+
+void survive_fault(const pool_options& options) {
+  workload work;
+  std::optional<thread_pool> pool;
+  {
+    const interposition failing(fail_as_planned);
+    if (!attempt([&] { pool.emplace(options); })) {
+      return;
+    }
+    work.run_on(*pool);
+  }
+  work.expect_nothing_lost();
+  EXPECT_EQ(pool->submit(returning(1)).get(), 1);
+}
+
+void expect_to_survive_each(fault plan) {
+  constexpr int fault_not_reached = 2;
+  planned = plan;
+  for (const pool_options& options :
+       {pool_options{.threads = 3}, pool_options{.threads = 2, .min_threads = 0, .capacity = 64}}) {
+    int status = 0;
+    int k = 0;
+    for (; status == 0; ++k) {
+      calls_before_fault = k;
+      status = exit_status_of([&] {
+        survive_fault(options);
+        if (calls_before_fault >= 0 && !testing::Test::HasFailure()) {
+          exit_process(fault_not_reached);
+        }
+      });
+    }
+    ASSERT_EQ(status, fault_not_reached)
+        << "at call " << k << ", " << options.threads << " threads";
+    EXPECT_GT(k, 1) << "no call was intercepted";
+  }
+}
+
+TEST(failure, of_any_one_thread_creation_loses_nothing) {
+  expect_to_survive_each({.call = system_call::create_thread, .lasts = false});
+}
+
+TEST(failure, of_all_thread_creation_from_any_point_loses_nothing) {
+  expect_to_survive_each({.call = system_call::create_thread, .lasts = true});
+}
+
+// Clang's ThreadSanitizer lets neither malloc nor operator new be replaced.
+#ifndef SKUA_TEST_THREAD_SANITIZER
+TEST(failure, of_any_one_allocation_loses_nothing) {
+  expect_to_survive_each({.call = system_call::allocate, .lasts = false});
+}
+
+TEST(failure, of_all_allocation_from_any_point_loses_nothing) {
+  expect_to_survive_each({.call = system_call::allocate, .lasts = true});
+}
+#endif
+
+}  // namespace
+}  // namespace skua::test
