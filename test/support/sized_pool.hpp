@@ -121,6 +121,6 @@ class occupation {
                            testing::PrintToStringParamName())
 
 /// Declares a suite whose TEST_Ps use sized_pool as it is.
-#define SKUA_SIZED_SUITE(suite)         \
-  using suite = skua::test::sized_pool; \
+#define SKUA_SIZED_SUITE(suite)                   \
+  class suite : public skua::test::sized_pool {}; \
   SKUA_AT_EVERY_SIZE(suite)
