@@ -120,7 +120,9 @@ class occupation {
   INSTANTIATE_TEST_SUITE_P(workers, suite, testing::Values(1, 2, 8, 64), \
                            testing::PrintToStringParamName())
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name being declared.
 /// Declares a suite whose TEST_Ps use sized_pool as it is.
 #define SKUA_SIZED_SUITE(suite)                   \
   class suite : public skua::test::sized_pool {}; \
   SKUA_AT_EVERY_SIZE(suite)
+// NOLINTEND(bugprone-macro-parentheses)
