@@ -15,13 +15,12 @@ namespace skua {
 template <std::invocable... Fs>
   requires(sizeof...(Fs) >= 2)
 [[gnu::always_inline]] inline std::tuple<detail::branch_result<Fs>...> fork_join(
-    thread_pool& pool, Fs&&... functions) {
+    detail::pool_at_site pool, Fs&&... functions) {
   (detail::require_target(functions), ...);
-  detail::scheduler& target = detail::scheduler_of(pool);
-  if (detail::current.pool == &target) [[likely]] {
-    return detail::join<Fs...>(*detail::current.here, functions...);
+  if (detail::is_inside_unwatched(pool.pool)) [[likely]] {
+    return detail::join<Fs...>(*detail::current, functions...);
   }
-  return detail::visit_and_join<Fs...>(target, functions...);
+  return detail::visit_and_join<Fs...>(pool.pool, pool.where, functions...);
 }
 
 }  // namespace skua

@@ -108,16 +108,17 @@ class future : public detail::waitable<future<T>> {
   // Runs function(value) on the pool once the value is there. An error skips it and passes on. If
   // the function returns a future, the result is that future's.
   template <detail::continues<T> G>
-  future<typename detail::flattened<detail::then_result<G, T>>::type> then(G&& function) && {
+  future<typename detail::flattened<detail::then_result<G, T>>::type> then(
+      G&& function, detail::site where = detail::site::current()) && {
     using result = detail::then_result<G, T>;
     using flat_result = typename detail::flattened<result>::type;
     detail::require_target(function);
     if constexpr (std::is_same_v<result, flat_result>) {
-      return chain(std::forward<G>(function));
+      return chain(std::forward<G>(function), where);
     } else {
       // Allocated first, so that a failure leaves this future as it was.
       auto flat = std::make_unique<detail::flatten_state<flat_result>>(state().pool_id());
-      flat->follow(chain(std::forward<G>(function)).state_);
+      flat->follow(chain(std::forward<G>(function), where).state_);
       return future<flat_result>(flat.release());
     }
   }
@@ -143,10 +144,13 @@ class future : public detail::waitable<future<T>> {
   }
 
   template <class G>
-  future<detail::then_result<G, T>> chain(G&& function) {
+  future<detail::then_result<G, T>> chain(G&& function, detail::site where) {
     const auto pool = state().pool_id();
     auto* next = new detail::then_state<std::decay_t<G>, T>(pool, std::forward<G>(function));
     future<detail::then_result<G, T>> result(next);
+    if (detail::pools_may_be_watched.load(std::memory_order_relaxed)) [[unlikely]] {
+      detail::note_made(pool, next, {detail::work_kind::continuation, where});
+    }
     next->follow(std::move(state_));
     return result;
   }

@@ -61,7 +61,7 @@ struct pool_options {
 
 struct task_options {
   skua::priority priority = skua::priority::normal;
-  // A label for the task. It does not affect scheduling.
+  // What the profiler calls the task, in place of its file and line.
   std::string_view name{};
 };
 

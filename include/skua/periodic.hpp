@@ -33,7 +33,7 @@ class SKUA_API periodic_job : public job {
 
  protected:
   // Throws std::invalid_argument unless the period is positive.
-  periodic_job(std::uint32_t pool, duration period, const periodic_options& options);
+  periodic_job(std::uint32_t pool, duration period, const periodic_options& options, site where);
   ~periodic_job() = default;
 
  private:
@@ -46,6 +46,7 @@ class SKUA_API periodic_job : public job {
   const std::uint32_t pool_id_;
   const std::chrono::nanoseconds period_;
   const pace pace_;
+  const origin origin_;
   std::stop_source stop_;
   completion ended_;  // the task is destroyed
 
@@ -61,8 +62,10 @@ template <class F>
 class periodic_task final : public periodic_job {
  public:
   template <class Source>
-  periodic_task(std::uint32_t pool, duration period, const periodic_options& options, Source&& task)
-      : periodic_job(pool, period, options), task_(std::in_place, std::forward<Source>(task)) {}
+  periodic_task(std::uint32_t pool, duration period, const periodic_options& options, site where,
+                Source&& task)
+      : periodic_job(pool, period, options, where),
+        task_(std::in_place, std::forward<Source>(task)) {}
 
  private:
   void call([[maybe_unused]] std::stop_token token) override {

@@ -55,21 +55,24 @@ class SKUA_API strand {
   strand& operator=(const strand&) = default;
 
   template <runnable F>
-  void execute(F&& task) const {
+  void execute(F&& task, detail::site where = detail::site::current()) const {
     detail::require_target(task);
     detail::submission entry(*pool_, detail::request::in_order);
     auto* work = new detail::task_job<std::decay_t<F>>(std::in_place, std::forward<F>(task));
+    entry.note_made(*work, detail::work_kind::strand, where);
     detail::append(*queue_, entry.release(), *work);
   }
 
   // An untimed wait for the result from the strand's own task throws std::logic_error.
   template <runnable F>
-  future<detail::task_result<F>> submit(F&& task) const {
+  future<detail::task_result<F>> submit(F&& task,
+                                        detail::site where = detail::site::current()) const {
     detail::require_target(task);
     detail::submission entry(*pool_, detail::request::in_order);
     auto* state =
         new detail::strand_state<std::decay_t<F>>(entry.pool_id(), std::forward<F>(task), *queue_);
     auto result = detail::future_access::adopt(state);
+    entry.note_made(*state, detail::work_kind::strand, where);
     detail::append(*queue_, entry.release(), *state);
     return result;
   }

@@ -46,25 +46,28 @@ class SKUA_API thread_pool {
   // Fire and forget: an exception goes to on_error. Throws rejected_error if the task is refused,
   // and then leaves it untouched.
   template <runnable F>
-  void execute(F&& task, const task_options& options = {}) {
-    offer_job(std::forward<F>(task), options, detail::request::ordinary);
+  void execute(F&& task, const task_options& options = {},
+               detail::site where = detail::site::current()) {
+    offer_job(std::forward<F>(task), options, where, detail::request::ordinary);
   }
 
   template <runnable F>
-  future<detail::task_result<F>> submit(F&& task, const task_options& options = {}) {
-    return offer_state(std::forward<F>(task), options, detail::request::ordinary);
+  future<detail::task_result<F>> submit(F&& task, const task_options& options = {},
+                                        detail::site where = detail::site::current()) {
+    return offer_state(std::forward<F>(task), options, where, detail::request::ordinary);
   }
 
   // These never block and never run the task on the caller. A refused task is left untouched.
   template <runnable F>
-  [[nodiscard]] bool try_execute(F&& task, const task_options& options = {}) {
-    return offer_job(std::forward<F>(task), options, detail::request::attempt);
+  [[nodiscard]] bool try_execute(F&& task, const task_options& options = {},
+                                 detail::site where = detail::site::current()) {
+    return offer_job(std::forward<F>(task), options, where, detail::request::attempt);
   }
 
   template <runnable F>
   [[nodiscard]] std::optional<future<detail::task_result<F>>> try_submit(
-      F&& task, const task_options& options = {}) {
-    auto result = offer_state(std::forward<F>(task), options, detail::request::attempt);
+      F&& task, const task_options& options = {}, detail::site where = detail::site::current()) {
+    auto result = offer_state(std::forward<F>(task), options, where, detail::request::attempt);
     return result.valid() ? std::optional(std::move(result)) : std::nullopt;
   }
 
@@ -72,23 +75,26 @@ class SKUA_API thread_pool {
   // until they are due. Shutdown cancels those that are not.
   template <runnable F>
   future<detail::task_result<F>> submit_after(duration delay, F&& task,
-                                              const task_options& options = {}) {
-    return offer_timer(detail::deadline_after(delay), std::forward<F>(task), options);
+                                              const task_options& options = {},
+                                              detail::site where = detail::site::current()) {
+    return offer_timer(detail::deadline_after(delay), std::forward<F>(task), options, where);
   }
 
   template <class Clock, class Duration, runnable F>
   future<detail::task_result<F>> submit_at(std::chrono::time_point<Clock, Duration> time, F&& task,
-                                           const task_options& options = {}) {
-    return offer_timer(detail::deadline_at(time), std::forward<F>(task), options);
+                                           const task_options& options = {},
+                                           detail::site where = detail::site::current()) {
+    return offer_timer(detail::deadline_at(time), std::forward<F>(task), options, where);
   }
 
   // The first run is one period from now. An exception goes to on_error, and the task goes on.
   template <repeatable F>
-  periodic execute_every(duration period, F&& task, const periodic_options& options = {}) {
+  periodic execute_every(duration period, F&& task, const periodic_options& options = {},
+                         detail::site where = detail::site::current()) {
     detail::require_target(task);
     const detail::submission entry(*scheduler_, detail::request::visit);
     const auto work = std::make_shared<detail::periodic_task<std::decay_t<F>>>(
-        entry.pool_id(), period, options, std::forward<F>(task));
+        entry.pool_id(), period, options, where, std::forward<F>(task));
     detail::periodic_job::start(entry.submitter(), work);
     return periodic(work);
   }
@@ -123,20 +129,20 @@ class SKUA_API thread_pool {
   friend detail::scheduler& detail::scheduler_of(const thread_pool& pool) noexcept;
 
   template <class F>
-  bool offer_job(F&& task, const task_options& options, detail::request kind) {
+  bool offer_job(F&& task, const task_options& options, detail::site where, detail::request kind) {
     detail::require_target(task);
     detail::submission entry(*scheduler_, kind);
     if (!entry.admitted()) {
       return false;
     }
     entry.commit(*new detail::task_job<std::decay_t<F>>(std::in_place, std::forward<F>(task)),
-                 options.priority);
+                 detail::work_kind::execute, options, where);
     return true;
   }
 
   template <class F>
   future<detail::task_result<F>> offer_state(F&& task, const task_options& options,
-                                             detail::request kind) {
+                                             detail::site where, detail::request kind) {
     detail::require_target(task);
     detail::submission entry(*scheduler_, kind);
     if (!entry.admitted()) {
@@ -144,19 +150,20 @@ class SKUA_API thread_pool {
     }
     auto* state = new detail::task_state<std::decay_t<F>>(entry.pool_id(), std::forward<F>(task));
     auto result = detail::future_access::adopt(state);
-    entry.commit(*state, options.priority);
+    entry.commit(*state, detail::work_kind::submit, options, where);
     return result;
   }
 
   template <class F>
   future<detail::task_result<F>> offer_timer(detail::deadline due, F&& task,
-                                             const task_options& options) {
+                                             const task_options& options, detail::site where) {
     detail::require_target(task);
     const detail::submission entry(*scheduler_, detail::request::visit);
     auto* state = new detail::timer_state<std::decay_t<F>>(entry.pool_id(), std::forward<F>(task),
                                                            options.priority);
     auto result = detail::future_access::adopt(state);
-    detail::arm(entry.submitter(), state->alarm, due);
+    entry.note_made(*state, detail::work_kind::timer, where, options.name);
+    detail::arm_or_cancel(entry.submitter(), state->alarm, due);
     return result;
   }
 
@@ -166,5 +173,18 @@ class SKUA_API thread_pool {
 inline detail::scheduler& detail::scheduler_of(const thread_pool& pool) noexcept {
   return *pool.scheduler_;
 }
+
+namespace detail {
+
+// Stands for `thread_pool&` in a function that has no room for one more default argument.
+struct pool_at_site {
+  pool_at_site(thread_pool& owner, site caller = site::current()) noexcept
+      : pool(scheduler_of(owner)), where(caller) {}
+
+  scheduler& pool;
+  site where;
+};
+
+}  // namespace detail
 
 }  // namespace skua

@@ -64,7 +64,7 @@ void state_base::help() noexcept {
   if ((word_.bits() & (claimed | deferred)) != 0) {
     help_inputs();
   } else if (own->pool_id == pool_id_) {
-    const engagement previous = this_thread::engage(*own);
+    runner* const previous = this_thread::engage(*own);
     do_for_consumer(*own);
     this_thread::disengage(previous);
   }
@@ -142,11 +142,11 @@ void state_base::release_nested(state_handle<> input) noexcept {
   if (input == nullptr) {
     return;
   }
-  input->next_to_release_ = std::exchange(waiting, input.get());
+  input->link_.next_to_release = std::exchange(waiting, input.get());
   static_cast<void>(input.release());
   if (!std::exchange(releasing, true)) {
     while (waiting != nullptr) {
-      std::exchange(waiting, waiting->next_to_release_)->release();
+      std::exchange(waiting, waiting->link_.next_to_release)->release();
     }
     releasing = false;
   }

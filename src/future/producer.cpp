@@ -39,7 +39,7 @@ void state_base::perform(runner* here) noexcept {
     if (here == nullptr) {
       call(nullptr);
     } else {
-      const observed_scope observed(*here);
+      const observed_scope observed(*here, this, true);
       call(here);
     }
   } catch (...) {
@@ -54,6 +54,7 @@ void state_base::perform(runner* here) noexcept {
 void state_base::skip(runner* here) noexcept {
   give_up_place(here);
   if (here != nullptr) {
+    here->note_dropped(this);
     here->cancelled.add();
   }
   discard();  // last, as the captures may hold the pool's last owner
@@ -143,7 +144,7 @@ state_base* state_base::finish(std::uint32_t added) noexcept {
   std::uint32_t seen = word_.bits();
   continuation* next = nullptr;
   do {
-    next = (seen & continued) != 0 ? next_ : nullptr;
+    next = (seen & continued) != 0 ? link_.next : nullptr;
   } while (!word_.try_finish(seen, added));
 
   if ((added & producer_left) != 0 && (seen & consumer_left) != 0) {

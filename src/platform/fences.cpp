@@ -23,8 +23,11 @@ bool membarrier(int command) { return syscall(SYS_membarrier, command, 0, 0) == 
 
 // Registering takes microseconds while the process has one thread and milliseconds later, so it is
 // done at load time. Until then, both sides use a full fence.
-const bool registered = [] {
+constinit std::atomic<bool> registered{false};
+
+[[maybe_unused]] const bool asked_at_load = [] {
   const bool granted = membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED);
+  registered.store(granted);  // first, so that no light fence goes without its heavy one
   os_has_heavy_fence.store(granted);
   return granted;
 }();

@@ -1,5 +1,8 @@
 #include "platform/thread.hpp"
 
+#include <unistd.h>
+
+#include <algorithm>
 #include <atomic>
 #include <climits>
 #include <cstdint>
@@ -16,6 +19,12 @@ constinit thread_local std::uintptr_t stack_middle = 0;
 
 std::uintptr_t stack_position() {
   return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+}
+
+// glibc rounds a stack's size down.
+std::size_t whole_pages(std::size_t size) {
+  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  return std::max(size, size + (page - 1)) / page * page;
 }
 
 struct launch {
@@ -61,7 +70,7 @@ thread::thread(const std::string& name, const std::string& suffix, std::size_t s
 
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  int error = stack_size != 0 ? pthread_attr_setstacksize(&attributes, stack_size)
+  int error = stack_size != 0 ? pthread_attr_setstacksize(&attributes, whole_pages(stack_size))
                               : pthread_attr_getstacksize(&attributes, &argument->stack_size);
   pthread_t handle{};
   if (error == 0) {

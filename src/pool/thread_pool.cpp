@@ -18,11 +18,16 @@ using detail::pool_flag;
 using detail::scheduler;
 
 class task_hooks final : public detail::observer {
-  void task_starts(detail::runner& here) noexcept override {
-    here.pool.call_hook(here.pool.options.before_task);
+  void work_starts(detail::seat& own, const void* /*work*/, bool is_task) noexcept override {
+    if (is_task) {
+      own.pool.call_hook(own.pool.options.before_task);
+    }
   }
-  void task_ends(detail::runner& here) noexcept override {
-    here.pool.call_hook(here.pool.options.after_task);
+
+  void work_ends(detail::seat& own, bool is_task) noexcept override {
+    if (is_task) {
+      own.pool.call_hook(own.pool.options.after_task);
+    }
   }
 };
 

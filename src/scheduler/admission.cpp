@@ -59,17 +59,20 @@ admission refuse(seat* own, request kind, rejection reason) {
   return {};
 }
 
-route find_place(scheduler& pool, request kind) noexcept {
+route find_place(seat& own, request kind) noexcept {
+  scheduler& pool = own.pool;
   if (pool.places.try_take()) {
     return route::bounded_queue;
   }
   if (kind == request::ordinary && pool.options.when_full == when_full::caller_runs) {
     return route::this_thread;
   }
-  const bool waits = kind != request::attempt && pool.options.when_full != when_full::reject;
-  return waits && pool.places.take([&] { return pool.has(pool_flag::closed); })
-             ? route::bounded_queue
-             : route::none;
+  if (kind == request::attempt || pool.options.when_full == when_full::reject) {
+    return route::none;
+  }
+  const observed_wait blocked(&own, wait_reason::full_queue);
+  const bool placed = pool.places.take([&] { return pool.has(pool_flag::closed); });
+  return placed ? route::bounded_queue : route::none;
 }
 
 [[gnu::noinline]] admission admit_past_obstacles(scheduler& pool, seat* own, request kind) {
@@ -78,7 +81,7 @@ route find_place(scheduler& pool, request kind) noexcept {
   }
   const bool needs_place =
       kind != request::visit && kind != request::continuation && pool.has(pool_flag::bounded);
-  const admission granted{own, needs_place ? find_place(pool, kind) : route::global_queue};
+  const admission granted{own, needs_place ? find_place(*own, kind) : route::global_queue};
   if (granted.way == route::none) {
     return refuse(own, kind, pool.has(pool_flag::closed) ? rejection::shut_down : rejection::full);
   }
@@ -140,7 +143,7 @@ void prepare_to_fork(seat& own) {
 
 void run_on_caller(seat& own, job& work) {
   prepare_to_fork(own);
-  const engagement previous = this_thread::engage(own);
+  runner* const previous = this_thread::engage(own);
   work.run(own);
   this_thread::disengage(previous);
   retire(own);
@@ -211,6 +214,7 @@ bool submit_continuation(scheduler& pool, job& work, priority urgency) {
   if (!entry.admitted()) {
     return false;
   }
+  notify(seat_of(entry.submitter()), &observer::work_ready, &work);
   enqueue(entry.granted(), work, urgency);
   static_cast<void>(entry.release());
   return true;
@@ -224,7 +228,7 @@ visit::visit(scheduler& pool) {
 }
 
 visit::~visit() {
-  seat& own = seat_of(*current.here);
+  seat& own = seat_of(*current);
   this_thread::disengage(previous_);
   retire(own);
 }

@@ -19,6 +19,7 @@ blocking_scope::blocking_scope() noexcept {
   // An inner scope hands over too, for the jobs made since the outer one began.
   detail::hand_over_jobs(*own);
   if (depth++ == 0) {
+    notify(*own, &detail::observer::wait_starts, detail::wait_reason::declared);
     own->pool.threads.blocks();
     own->pool.sleep.add_places(1);
   }
@@ -30,6 +31,7 @@ blocking_scope::~blocking_scope() {
   if (own != nullptr && --depth == 0) {
     own->pool.sleep.add_places(-1);
     own->pool.threads.unblocks();
+    notify(*own, &detail::observer::wait_ends, detail::wait_reason::declared);
   }
 }
 

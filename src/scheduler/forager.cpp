@@ -105,7 +105,9 @@ job* forager::take_batch() noexcept {
     return take_one(lane::handed_over);
   }
   const auto room = room_in(own_.inbox, pace_.stride());
+  notify(own_, &observer::dequeue_starts);
   const auto taken = room.first(pool_.queue.pop(own_.tokens, lane::normal, room));
+  notify(own_, &observer::dequeue_ends, taken.size());
   catching_up_ = taken.size() > 1 && taken.size() < room.size();
   for (const job* each : taken) {
     platform::prefetch_to_write(each);
@@ -129,27 +131,36 @@ job* forager::visit_victims(std::size_t most, Rob rob) noexcept {
 }
 
 job* forager::rob(seat& victim, bool raid) noexcept {
-  const auto steal = [&](job_deque& from, std::span<job*> room) {
+  steal_status outcome = steal_status::empty;
+  // The loot goes to our deque of the same kind. Forks have none: they are taken singly.
+  const auto steal = [&](job_deque& from, job_deque* to) -> job* {
     if (raid) {
       from.raid();
     }
-    const steal_result result = from.steal(room);
-    if (result.status != steal_status::empty) {
-      (result.status == steal_status::taken ? own_.steals : own_.lost_steal_races).add();
+    if (!from.has_shared()) {
+      return nullptr;
     }
-    return room.first(result.count);
+    const auto room = to != nullptr ? room_in(*to, largest_batch) : std::span(batch_).first(1);
+    const steal_result result = from.steal(room);
+    if (result.count == 0) {
+      outcome = steal_status::lost_race;
+      own_.lost_steal_races.add();
+      return nullptr;
+    }
+    outcome = steal_status::taken;
+    own_.steals.add();
+    return to != nullptr ? keep(*to, room.first(result.count)) : room[0];
   };
 
-  // Forks come first, as a thread is waiting for each. They are taken singly, and never queued
-  // again.
-  if (!steal(victim.forks, std::span(batch_).first(1)).empty()) {
+  // Forks come first, as a thread is waiting for each.
+  job* found = steal(victim.forks, nullptr);
+  if (found != nullptr) {
     own_.accepted.add();
-    return batch_[0];
   }
-  job* found = keep(own_.inbox, steal(victim.inbox, room_in(own_.inbox, largest_batch)));
-  return found != nullptr
-             ? found
-             : keep(own_.tasks, steal(victim.tasks, room_in(own_.tasks, largest_batch)));
+  found = found != nullptr ? found : steal(victim.inbox, &own_.inbox);
+  found = found != nullptr ? found : steal(victim.tasks, &own_.tasks);
+  notify(own_, &observer::steal_tried, victim, outcome);
+  return found;
 }
 
 // Room is made before jobs are taken, so that running out of memory loses none.

@@ -21,7 +21,7 @@ void disown_pools_in_child() {
     pool->set(pool_flag::forked);
     pool->set(pool_flag::closed);
   }
-  current = {};
+  current = nullptr;
   this_thread::held = {};
   mutex.unlock();
 }
@@ -59,6 +59,24 @@ std::shared_ptr<scheduler> find(std::uint32_t id) noexcept {
     pool = pool->next_registered;
   }
   return pool != nullptr ? pool->weak_from_this().lock() : nullptr;
+}
+
+std::vector<std::shared_ptr<scheduler>> all() {
+  // No owner may be dropped under the mutex, as the last one's destructor takes it.
+  std::vector<std::weak_ptr<scheduler>> seen;
+  {
+    const std::lock_guard lock(mutex);
+    for (scheduler* pool = first; pool != nullptr; pool = pool->next_registered) {
+      seen.push_back(pool->weak_from_this());
+    }
+  }
+  std::vector<std::shared_ptr<scheduler>> pools;
+  for (const auto& each : seen) {
+    if (auto pool = each.lock(); pool && !pool->has(pool_flag::abandoned | pool_flag::forked)) {
+      pools.push_back(std::move(pool));
+    }
+  }
+  return pools;
 }
 
 }  // namespace skua::detail::registry

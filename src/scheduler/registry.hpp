@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 namespace skua::detail {
 
@@ -18,6 +19,7 @@ std::uint32_t new_id() noexcept;
 void add(scheduler& pool);
 void remove(const scheduler& pool) noexcept;
 std::shared_ptr<scheduler> find(std::uint32_t id) noexcept;
+std::vector<std::shared_ptr<scheduler>> all();
 
 }  // namespace registry
 }  // namespace skua::detail

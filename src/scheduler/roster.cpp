@@ -9,6 +9,12 @@ namespace {
 // This many vacant seats cost searchers too little to be worth closing the gate for.
 constexpr std::size_t tolerated_vacant_seats = 16;
 
+void refresh(seat& each) noexcept {
+  const auto [hooks, profiler] = observers_of(each.pool);
+  each.observed = hooks != nullptr || profiler != nullptr;
+  each.unwatched_pool = profiler == nullptr ? &each.pool : nullptr;
+}
+
 }  // namespace
 
 roster::exclusive::exclusive(roster& seats) noexcept : seats_(seats), lock_(seats.closer_) {
@@ -27,6 +33,7 @@ roster::exclusive::~exclusive() {
 seat& roster::add(scheduler& pool, std::uint32_t worker_id) {
   everyone_.make_room();
   seat& added = *owned_.emplace_back(std::make_unique<seat>(pool, worker_id));
+  refresh(added);
   everyone_.append(added);
   return added;
 }
@@ -61,6 +68,13 @@ void roster::vacate(seat& guest) noexcept {
   const std::lock_guard lock(writer_);
   guest.vacant = true;
   ++vacant_;
+}
+
+void roster::refresh_observation() noexcept {
+  const std::lock_guard lock(writer_);
+  for (const auto& each : owned_) {
+    refresh(*each);
+  }
 }
 
 bool roster::has_many_vacant() const noexcept { return vacant_ > tolerated_vacant_seats; }

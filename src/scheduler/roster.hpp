@@ -78,6 +78,8 @@ class roster {
   seat& add_guest(scheduler& pool);
   void show_to_thieves(seat& guest);
   void vacate(seat& guest) noexcept;
+  // Tells each seat whether its pool is observed.
+  void refresh_observation() noexcept;
 
   [[nodiscard]] bool has_many_vacant() const noexcept;
 

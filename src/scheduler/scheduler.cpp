@@ -63,7 +63,7 @@ scheduler::scheduler(pool_options settings, std::unique_ptr<observer> task_obser
       id(registry::new_id()),
       most_spinners(spinner_limit()),
       on_error(std::make_shared<decltype(options.on_error)>(options.on_error)),
-      watcher(std::move(task_observer)),
+      hooks(std::move(task_observer)),
       sleep({this}, 0, max_threads + options.max_spare_threads),
       places(options.capacity),
       threads(*this) {
@@ -180,6 +180,16 @@ void scheduler::trim(seat* own) noexcept {
     }
   }
   trim_allocator();
+}
+
+void scheduler::watch(observer* profiler) noexcept {
+  pools_may_be_watched = true;
+  watcher = profiler;
+  seats.refresh_observation();
+}
+
+std::array<observer*, 2> observers_of(const scheduler& pool) noexcept {
+  return {pool.hooks.get(), pool.watcher.load()};
 }
 
 void scheduler::report(std::exception_ptr error) const noexcept {

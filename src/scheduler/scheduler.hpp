@@ -79,6 +79,9 @@ class scheduler : public std::enable_shared_from_this<scheduler> {
   // Gives back the memory of a burst, including `own`'s. Its deques must be empty.
   void trim(seat* own) noexcept;
 
+  // Attaches a profiler, which must never be destroyed. Null detaches it.
+  void watch(observer* profiler) noexcept;
+
   void report(std::exception_ptr error) const noexcept;
 
   template <class Hook, class... Args>
@@ -96,7 +99,8 @@ class scheduler : public std::enable_shared_from_this<scheduler> {
   const std::uint32_t id;
   const std::size_t most_spinners;
   const std::shared_ptr<const std::function<void(std::exception_ptr)>> on_error;
-  const std::unique_ptr<observer> watcher;
+  const std::unique_ptr<observer> hooks;
+  std::atomic<observer*> watcher{nullptr};
   std::stop_source stop;
   scheduler* next_registered = nullptr;
 

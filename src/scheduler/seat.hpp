@@ -6,12 +6,14 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <memory>
 #include <skua/detail/runner.hpp>
 #include <skua/duration.hpp>
 #include <skua/stats.hpp>
 
 #include "scheduler/gate.hpp"
 #include "scheduler/global_queue.hpp"
+#include "scheduler/observer.hpp"
 
 namespace skua::detail {
 
@@ -51,6 +53,8 @@ struct seat final : runner {
   std::atomic<deadline> heartbeat{};
   std::atomic<bool> has_thread{false};  // for a worker; the crew sets it
 
+  std::unique_ptr<seat_notes> notes;
+
   counter rejected;
   counter steals;
   counter lost_steal_races;
@@ -60,5 +64,43 @@ struct seat final : runner {
 };
 
 inline seat& seat_of(runner& here) noexcept { return static_cast<seat&>(here); }
+
+// A pool's observers, either of which may be null: its task hooks, and a profiler.
+std::array<observer*, 2> observers_of(const scheduler& pool) noexcept;
+
+template <class... Params, class... Args>
+void notify(seat& own, void (observer::*event)(seat&, Params...) noexcept,
+            const Args&... args) noexcept {
+  if (own.is_observed()) [[unlikely]] {
+    for (observer* each : observers_of(own.pool)) {
+      if (each != nullptr) {
+        (each->*event)(own, args...);
+      }
+    }
+  }
+}
+
+class observed_wait {
+ public:
+  // The thread may have no seat.
+  observed_wait(runner* here, wait_reason why) noexcept : here_(here), why_(why) {
+    if (here_ != nullptr) {
+      notify(seat_of(*here_), &observer::wait_starts, why_);
+    }
+  }
+
+  observed_wait(const observed_wait&) = delete;
+  observed_wait& operator=(const observed_wait&) = delete;
+
+  ~observed_wait() {
+    if (here_ != nullptr) {
+      notify(seat_of(*here_), &observer::wait_ends, why_);
+    }
+  }
+
+ private:
+  runner* here_;
+  wait_reason why_;
+};
 
 }  // namespace skua::detail

@@ -11,7 +11,7 @@
 
 namespace skua::detail {
 
-constinit thread_local engagement current;
+constinit thread_local runner* current = nullptr;
 
 namespace this_thread {
 namespace {
@@ -115,13 +115,13 @@ bool is_part_of(const scheduler& pool) noexcept {
   return held.employer == &pool || (own != nullptr && own->engagements != 0);
 }
 
-engagement engage(seat& own) noexcept {
+runner* engage(seat& own) noexcept {
   ++own.engagements;
-  return std::exchange(current, {&own.pool, &own});
+  return std::exchange(current, &own);
 }
 
-void disengage(engagement previous) noexcept {
-  --seat_of(*current.here).engagements;
+void disengage(runner* previous) noexcept {
+  --seat_of(*current).engagements;
   current = previous;
 }
 

@@ -31,15 +31,15 @@ seat* take_seat(scheduler& pool);
 seat* take_seat(std::uint32_t pool_id) noexcept;
 
 inline seat* seat_in(scheduler& pool) {
-  if (current.pool == &pool) {
-    return &seat_of(*current.here);
+  if (current != nullptr && &current->pool == &pool) {
+    return &seat_of(*current);
   }
   return held.recent_pool == &pool ? held.recent : take_seat(pool);
 }
 
 inline seat* seat_in(std::uint32_t pool_id) noexcept {
-  if (current.here != nullptr && current.here->pool_id == pool_id) {
-    return &seat_of(*current.here);
+  if (current != nullptr && current->pool_id == pool_id) {
+    return &seat_of(*current);
   }
   return pool_id != 0 ? take_seat(pool_id) : nullptr;
 }
@@ -55,7 +55,7 @@ void leave_abandoned_pools() noexcept;
 bool is_part_of(const scheduler& pool) noexcept;
 
 // For a scope, the thread is doing accepted work in this seat's pool.
-engagement engage(seat& own) noexcept;
-void disengage(engagement previous) noexcept;
+runner* engage(seat& own) noexcept;
+void disengage(runner* previous) noexcept;
 
 }  // namespace skua::detail::this_thread

@@ -12,6 +12,7 @@
 #include <skua/duration.hpp>
 
 #include "platform/futex.hpp"
+#include "scheduler/seat.hpp"
 #include "scheduler/spinner.hpp"
 
 namespace skua::detail {
@@ -24,6 +25,7 @@ inline constinit thread_local spinner waiter_spin{longest_waiter_spin};
 // `sleep` says whether the wait is over, and sleeps if it is not. False at the deadline.
 template <std::predicate Ready, std::predicate Sleep>
 bool spin_then_sleep(Ready ready, Sleep sleep, deadline limit) {
+  const observed_wait observed(current, wait_reason::result);
   if (waiter_spin.until(ready, limit)) {
     return true;
   }

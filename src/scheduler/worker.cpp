@@ -17,6 +17,9 @@ constexpr std::size_t largest_kept_deque = 4096;
 // The last thread cannot retire while work is in progress. It asks again after this long.
 constexpr std::chrono::seconds retirement_retry{1};
 
+// However long the spin, private jobs wait no longer than this many polls for a raid.
+constexpr unsigned polls_between_digs = 512;
+
 }  // namespace
 
 worker::worker(seat& own) noexcept
@@ -25,7 +28,7 @@ worker::worker(seat& own) noexcept
 bool worker::run() noexcept {
   trim_when_idle();
   this_thread::held = {.employer = &pool_, .as_worker = &own_};
-  const engagement outside = this_thread::engage(own_);
+  runner* const outside = this_thread::engage(own_);
   pool_.sleep.park(own_.number(), false);
   pool_.threads.has_started();
   pool_.sleep.add_places(0);
@@ -47,6 +50,7 @@ bool worker::run() noexcept {
     pool_.sleep.park(own_.number(), searching_);
   }
 
+  notify(own_, &observer::activity_changes, activity::gone);
   this_thread::disengage(outside);
   this_thread::held.as_worker = nullptr;
   return reason == waking::retired;
@@ -132,18 +136,34 @@ job* worker::take_turn() noexcept {
 // For a searcher. With a job it is one no longer; with null it still is.
 job* worker::search() noexcept {
   searching_ = true;
+  notify(own_, &observer::activity_changes, activity::searching);
   job* found = nullptr;
-  const auto finds = [&] { return (found = poll()) != nullptr; };
+  unsigned polls = 0;
+  const auto is_over = [&] {
+    found = ++polls % polls_between_digs != 0 || !pool_.sleep.work_remains() ? poll() : dig();
+    return found != nullptr || pool_.threads.dismissed();
+  };
   if (pool_.sleep.searchers() > pool_.most_spinners) {
-    spinner_.until(finds, deadline{});
-    return found;
-  }
-  while (!spinner_.until(finds) && pool_.sleep.work_remains()) {
-    if ((found = forager_.sweep()) != nullptr) {
-      pool_.sleep.stop_searching();
-      break;
+    spinner_.until(is_over, deadline{});
+  } else {
+    while (!spinner_.until(is_over) && pool_.sleep.work_remains()) {
+      found = dig();
+      if (found != nullptr) {
+        break;
+      }
+      native_sync::yield();  // whoever hides the work may need this CPU
     }
-    native_sync::yield();  // whoever hides the work may need this CPU
+  }
+  if (found != nullptr) {
+    notify(own_, &observer::activity_changes, activity::running);
+  }
+  return found;
+}
+
+job* worker::dig() noexcept {
+  job* found = forager_.sweep();
+  if (found != nullptr) {
+    pool_.sleep.stop_searching();
   }
   return found;
 }
@@ -167,6 +187,7 @@ worker::waking worker::rest() noexcept {
   const deadline idle_since = clock::now();
   deadline not_before{};
   own_.sleeps.add();
+  notify(own_, &observer::activity_changes, activity::asleep);
   while (!pool_.threads.dismissed()) {
     const deadline trim_time = plan_trim();
     const deadline retire_time = std::max(not_before, pool_.threads.retirement_time(idle_since));

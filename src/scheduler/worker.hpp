@@ -27,6 +27,7 @@ class worker {
   job* take_turn() noexcept;
   job* search() noexcept;
   job* poll() noexcept;
+  job* dig() noexcept;
   waking rest() noexcept;
   waking wake_up() noexcept;
   [[nodiscard]] bool has_large_deque() const noexcept;

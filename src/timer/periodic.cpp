@@ -4,14 +4,14 @@
 #include <stdexcept>
 #include <utility>
 
-#include "pool/pool_core.hpp"
-
 namespace skua::detail {
 
-periodic_job::periodic_job(std::uint32_t pool, duration period, const periodic_options& options)
+periodic_job::periodic_job(std::uint32_t pool, duration period, const periodic_options& options,
+                           site where)
     : pool_id_(pool),
       period_(period.get()),
       pace_(options.pace),
+      origin_{work_kind::timer, where},
       alarm_{this, options.priority},
       due_(deadline_after(period)) {
   if (period_.count() == 0) {
@@ -21,7 +21,8 @@ periodic_job::periodic_job(std::uint32_t pool, duration period, const periodic_o
 
 void periodic_job::start(runner& here, const std::shared_ptr<periodic_job>& self) {
   self->self_ = self;
-  arm(here, self->alarm_, self->due_);
+  here.note_made(self.get(), self->origin_);
+  arm_or_cancel(here, self->alarm_, self->due_);
 }
 
 void periodic_job::run(runner& here) noexcept {
@@ -33,7 +34,7 @@ void periodic_job::run(runner& here) noexcept {
   }
   running_on_ = std::this_thread::get_id();
   lock.unlock();
-  run_and_report(here, [&] {
+  run_and_report(here, *this, [&] {
     const std::stop_callback link(here.pool_stop_token(), [this] { stop_.request_stop(); });
     call(stop_.get_token());
   });
@@ -41,8 +42,9 @@ void periodic_job::run(runner& here) noexcept {
   std::exception_ptr error;
   lock.lock();
   running_on_ = {};
+  here.note_made(this, origin_);
   try {
-    if (!stopped_ && timers_of(here.pool).arm(alarm_, next_time())) {
+    if (!stopped_ && arm(here.pool, alarm_, next_time())) {
       self_ = std::move(self);
       return;
     }

@@ -5,9 +5,11 @@
 
 namespace skua::detail {
 
-void arm(runner& here, timer& alarm, deadline due) {
+bool arm(scheduler& pool, timer& alarm, deadline due) { return timers_of(pool).arm(alarm, due); }
+
+void arm_or_cancel(runner& here, timer& alarm, deadline due) {
   try {
-    if (timers_of(here.pool).arm(alarm, due)) {
+    if (arm(here.pool, alarm, due)) {
       return;
     }
   } catch (...) {

@@ -5,7 +5,7 @@
 #include <concepts>
 #include <functional>
 #include <skua/detail/export.hpp>
-#include <skua/detail/runner.hpp>
+
 #include <stop_token>
 #include <type_traits>
 #include <utility>
@@ -66,28 +66,6 @@ void require_target(const F& function) {
     }
   }
 }
-
-// Tells the observer, if there is one, that a task runs for this scope.
-class observed_scope {
- public:
-  explicit observed_scope(runner& here) noexcept : here_(here) {
-    if (here_.watcher != nullptr) [[unlikely]] {
-      here_.watcher->task_starts(here_);
-    }
-  }
-
-  observed_scope(const observed_scope&) = delete;
-  observed_scope& operator=(const observed_scope&) = delete;
-
-  ~observed_scope() {
-    if (here_.watcher != nullptr) [[unlikely]] {
-      here_.watcher->task_ends(here_);
-    }
-  }
-
- private:
-  runner& here_;
-};
 
 }  // namespace detail
 

@@ -114,20 +114,53 @@ std::tuple<branch_result<F>, branch_result<G>, branch_result<H>, branch_result<R
     runner& here, F& first, G& second, H& third, Rest&... rest) {
   auto both = [&] { return detail::join<F, G>(here, first, second); };
   return std::apply(
-      []<class Pair, class... Others>(Pair&& pair, Others&&... others) {
+      []<class... Others>(std::tuple<branch_result<F>, branch_result<G>>&& pair,
+                          Others&&... others) {
         return std::tuple<branch_result<F>, branch_result<G>, branch_result<H>,
-                          branch_result<Rest>...>(std::get<0>(std::forward<Pair>(pair)),
-                                                  std::get<1>(std::forward<Pair>(pair)),
+                          branch_result<Rest>...>(std::forward<branch_result<F>>(std::get<0>(pair)),
+                                                  std::forward<branch_result<G>>(std::get<1>(pair)),
                                                   std::forward<Others>(others)...);
       },
       detail::join<decltype(both), H, Rest...>(here, both, third, rest...));
 }
 
+// A branch that the pool's observers hear of.
+template <class F>
+class observed_branch {
+ public:
+  observed_branch(F& function, site where) noexcept : function_(function) {
+    if (current->is_observed()) {
+      current->note_made(this, {work_kind::fork, where});
+    }
+  }
+
+  observed_branch(const observed_branch&) = delete;
+  observed_branch& operator=(const observed_branch&) = delete;
+
+  ~observed_branch() {
+    if (!started_) {
+      current->note_dropped(this);
+    }
+  }
+
+  branch_result<F> operator()() {
+    started_ = true;
+    const observed_scope observed(*current, this, false);
+    return detail::call_branch<F>(function_);
+  }
+
+ private:
+  F& function_;
+  bool started_ = false;
+};
+
 template <class... Fs>
-[[gnu::noinline]] std::tuple<branch_result<Fs>...> visit_and_join(scheduler& pool,
+[[gnu::noinline]] std::tuple<branch_result<Fs>...> visit_and_join(scheduler& pool, site where,
                                                                   Fs&... functions) {
   const visit inside(pool);
-  return detail::join<Fs...>(*current.here, functions...);
+  return [](observed_branch<Fs>&&... branches) {
+    return detail::join<observed_branch<Fs>...>(*current, branches...);
+  }(observed_branch<Fs>(functions, where)...);
 }
 
 }  // namespace skua::detail

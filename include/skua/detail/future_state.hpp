@@ -67,7 +67,7 @@ class SKUA_API state_base : public job, public pooled {
 
   // A state takes one continuation. False, with no call to it, if the state is ready.
   bool continue_with(continuation& next) noexcept {
-    next_ = &next;
+    link_.next = &next;
     return (word_.set(continued) & completion::done) == 0;
   }
 
@@ -170,9 +170,9 @@ class SKUA_API state_base : public job, public pooled {
   completion word_;
   std::uint32_t pool_id_;
   union {
-    continuation* next_;
-    state_base* next_to_release_;
-  };
+    continuation* next;
+    state_base* next_to_release;
+  } link_;
   std::exception_ptr error_;
   std::shared_ptr<const error_handler> on_error_;  // kept, as the state may outlive its pool
 };

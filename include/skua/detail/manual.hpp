@@ -36,11 +36,11 @@ class manual {
 
   template <std::invocable Make>
   void fill(Make&& make) {
-    ::new (static_cast<void*>(&box_)) box{detail::value_of<T>(std::forward<Make>(make))};
+    ::new (static_cast<void*>(&held)) box{detail::value_of<T>(std::forward<Make>(make))};
   }
 
-  or_monostate<T>& get() noexcept { return box_.value; }
-  void destroy() noexcept { box_.~box(); }
+  or_monostate<T>& get() noexcept { return held.value; }
+  void destroy() noexcept { held.~box(); }
 
   // Destroys the value when it goes out of scope.
   struct emptier {
@@ -51,7 +51,7 @@ class manual {
   // Moves the value out, and leaves the room empty.
   or_monostate<T> extract() {
     const emptier guard{*this};
-    return std::forward<or_monostate<T>>(box_.value);
+    return std::forward<or_monostate<T>>(held.value);
   }
 
  private:
@@ -60,7 +60,7 @@ class manual {
   };
 
   union {
-    box box_;
+    box held;
   };
 };
 

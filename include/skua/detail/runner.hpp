@@ -8,6 +8,7 @@
 #include <exception>
 #include <skua/detail/export.hpp>
 #include <skua/detail/job.hpp>
+#include <skua/detail/origin.hpp>
 #include <skua/detail/work_deque.hpp>
 #include <stop_token>
 
@@ -39,14 +40,6 @@ struct SKUA_API announce_shared_jobs {
 
 using job_deque = work_deque<job, announce_shared_jobs>;
 
-// The scheduler's one seam for watching tasks. It is called on the thread that runs the task.
-class observer {
- public:
-  virtual ~observer() = default;
-  virtual void task_starts(runner& here) noexcept = 0;
-  virtual void task_ends(runner& here) noexcept = 0;
-};
-
 class SKUA_API runner {
  public:
   static constexpr std::uint32_t not_a_worker = 0;
@@ -59,8 +52,12 @@ class SKUA_API runner {
   scheduler& pool;
   const std::uint32_t pool_id;
   const std::uint32_t worker_id;  // the thread's number plus one, or not_a_worker
-  observer* const watcher;        // null when nobody watches
 
+  // The pool, or null while a profiler watches it. Comparing a pool with this rules out both a
+  // foreign pool and the profiler, so the paths that inline pay nothing for the second.
+  std::atomic<const scheduler*> unwatched_pool{nullptr};
+  // Set while the pool has any observer.
+  std::atomic<bool> observed{false};
   // Jobs. The pool is idle when these two add up to the same over all its runners.
   counter accepted;
   counter retired;
@@ -80,6 +77,15 @@ class SKUA_API runner {
 
   void free_place() const noexcept;
 
+  // For the pool's observers. A piece of work is known by its address.
+  [[nodiscard]] bool is_observed() const noexcept {
+    return observed.load(std::memory_order_relaxed);
+  }
+  void note_made(const void* work, const origin& from) noexcept;
+  void note_dropped(const void* work) noexcept;
+  void note_start(const void* work, bool is_task) noexcept;
+  void note_end(bool is_task) noexcept;
+
  protected:
   runner(scheduler& owner, std::uint32_t worker);
   ~runner() = default;
@@ -87,13 +93,41 @@ class SKUA_API runner {
 
 SKUA_API std::uint32_t id_of(const scheduler& pool) noexcept;
 
-// The pool whose accepted work this thread is doing, if any, and the thread's runner in it.
-struct engagement {
-  const scheduler* pool = nullptr;
-  runner* here = nullptr;
-};
+// The thread's runner in the pool whose accepted work it is doing, or null.
+SKUA_API extern constinit thread_local runner* current;
 
-SKUA_API extern constinit thread_local engagement current;
+// True if the thread is doing this pool's work, and no profiler is watching.
+inline bool is_inside_unwatched(const scheduler& pool) noexcept {
+  return current != nullptr && current->unwatched_pool.load(std::memory_order_relaxed) == &pool;
+}
+
+// Set once any pool has been watched, for code that has no runner at hand.
+SKUA_API extern constinit std::atomic<bool> pools_may_be_watched;
+SKUA_API void note_made(std::uint32_t pool_id, const void* work, const origin& from) noexcept;
+
+// Tells the pool's observers that a piece of work runs for this scope.
+class observed_scope {
+ public:
+  observed_scope(runner& here, const void* work, bool is_task) noexcept
+      : here_(here.is_observed() ? &here : nullptr), is_task_(is_task) {
+    if (here_ != nullptr) [[unlikely]] {
+      here_->note_start(work, is_task_);
+    }
+  }
+
+  observed_scope(const observed_scope&) = delete;
+  observed_scope& operator=(const observed_scope&) = delete;
+
+  ~observed_scope() {
+    if (here_ != nullptr) [[unlikely]] {
+      here_->note_end(is_task_);
+    }
+  }
+
+ private:
+  runner* here_;
+  bool is_task_;
+};
 
 // Makes the calling thread part of a pool for a scope, so that it can fork. The scope counts as
 // accepted work. Throws rejected_error if the pool refuses it.
@@ -105,7 +139,7 @@ class SKUA_API visit {
   ~visit();
 
  private:
-  engagement previous_;
+  runner* previous_;
 };
 
 }  // namespace skua::detail

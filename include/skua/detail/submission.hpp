@@ -8,6 +8,8 @@
 #include <skua/detail/job.hpp>
 #include <skua/detail/runner.hpp>
 #include <skua/options.hpp>
+
+#include <string_view>
 #include <utility>
 
 namespace skua::detail {
@@ -41,9 +43,10 @@ class submission {
  public:
   // A worker's own submission needs no call into the library, here or in commit().
   submission(scheduler& pool, request kind) {
-    if (current.pool == &pool && current.here->is_worker()) {
-      current.here->accepted.add();
-      granted_ = {current.here, route::own_deque};
+    if (is_inside_unwatched(pool) && current->is_worker()) {
+      current->accepted.add();
+      granted_ = {current, route::own_deque};
+      direct_ = true;
     } else {
       granted_ = admit(pool, kind);
     }
@@ -66,16 +69,26 @@ class submission {
   // The caller must now commit or withdraw.
   [[nodiscard]] admission release() noexcept { return std::exchange(granted_, {}); }
 
-  void commit(job& work, priority urgency) {
-    const admission granted = release();
-    if (granted.way != route::own_deque || urgency != priority::normal ||
-        !granted.submitter->tasks.try_push(&work)) {
-      detail::commit(granted, work, urgency);
+  [[gnu::always_inline]] void note_made(const job& work, work_kind kind, site where,
+                                        std::string_view name = {}) const noexcept {
+    if (submitter().is_observed()) [[unlikely]] {
+      submitter().note_made(&work, {kind, where, name});
+    }
+  }
+
+  [[gnu::always_inline]] void commit(job& work, work_kind kind, const task_options& options,
+                                     site where) {
+    if (direct_ && options.priority == priority::normal && submitter().tasks.try_push(&work)) {
+      granted_ = {};
+    } else {
+      note_made(work, kind, where, options.name);
+      detail::commit(release(), work, options.priority);
     }
   }
 
  private:
   admission granted_;
+  bool direct_ = false;
 };
 
 }  // namespace skua::detail

@@ -13,9 +13,9 @@ namespace skua::detail {
 
 // Runs a task that has no future, so its exception goes to on_error.
 template <std::invocable Body>
-void run_and_report(runner& here, Body body) noexcept {
+void run_and_report(runner& here, const job& work, Body body) noexcept {
   try {
-    const observed_scope observed(here);
+    const observed_scope observed(here, &work, true);
     body();
     here.completed.add();
   } catch (...) {
@@ -32,12 +32,14 @@ class task_job final : public job, public pooled {
   task_job(std::in_place_t /*tag*/, Source&& task) : task_(std::forward<Source>(task)) {}
 
   void run(runner& here) noexcept override {
-    run_and_report(
-        here, [&] { static_cast<void>(call_task(task_, [&] { return here.pool_stop_token(); })); });
+    run_and_report(here, *this, [&] {
+      static_cast<void>(call_task(task_, [&] { return here.pool_stop_token(); }));
+    });
     delete this;
   }
 
   std::size_t cancel(runner& here) noexcept override {
+    here.note_dropped(this);
     here.cancelled.add();
     delete this;
     return 1;

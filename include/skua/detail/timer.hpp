@@ -23,9 +23,11 @@ struct timer {
   std::size_t position = unarmed;
 };
 
-// Once armed, the job is the pool's. If the pool is shut down, or this throws, the job is
-// cancelled.
-SKUA_API void arm(runner& here, timer& alarm, deadline due);
+// Once armed, the job is the pool's. False if the pool is shut down.
+[[nodiscard]] SKUA_API bool arm(scheduler& pool, timer& alarm, deadline due);
+
+// Cancels the job if arm() refuses it or throws.
+SKUA_API void arm_or_cancel(runner& here, timer& alarm, deadline due);
 
 // True if the timer was still armed. The job is then the caller's again.
 SKUA_API bool disarm(std::uint32_t pool_id, timer& alarm) noexcept;

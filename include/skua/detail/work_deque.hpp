@@ -32,7 +32,8 @@ struct steal_result {
   std::size_t count = 0;
 };
 
-// Listener is called, on the owner's or a raider's thread, each time items become shared.
+// Listener is called each time items become shared, and when the last shared one is stolen, as
+// private ones may be behind it.
 template <class T, std::invocable Listener, class Sync = native_sync,
           std::uint32_t FirstCapacity = 128>
 class work_deque {
@@ -60,6 +61,17 @@ class work_deque {
     slot(tail).store(item, std::memory_order_relaxed);
     extend_to(tail + 1);
     return true;
+  }
+
+  // For an item that the owner expects to take back at once. It stays private, and the listener is
+  // not called: the caller must see to it that a raider comes if the owner stalls.
+  void push_privately(T* item) {
+    const index tail = tail_.load(std::memory_order_relaxed);
+    if (distance(tail, limit_) <= 0) [[unlikely]] {
+      reserve(1);
+    }
+    slot(tail).store(item, std::memory_order_relaxed);
+    tail_.store(tail + 1, std::memory_order_release);  // with raid()
   }
 
   // Pushes the items in order, into room that reserve() has made.
@@ -138,6 +150,9 @@ class work_deque {
     if (!try_move(seen, {seen.split, seen.shared - static_cast<std::int32_t>(count)})) {
       return {steal_status::lost_race};
     }
+    if (count == static_cast<index>(seen.shared)) {
+      on_shared_();  // a push that saw these items shared has told nobody
+    }
     return {steal_status::taken, count};
   }
 
@@ -169,6 +184,10 @@ class work_deque {
     const std::int32_t hidden = distance(seen.split, tail_.load(std::memory_order_relaxed));
     return static_cast<std::size_t>(std::max(seen.shared, 0)) +
            static_cast<std::size_t>(hidden < 0 ? 1 : hidden);
+  }
+
+  [[nodiscard]] bool has_shared() const noexcept {
+    return load_boundary(std::memory_order_relaxed).shared > 0;
   }
 
   [[nodiscard]] bool empty() const noexcept {
