@@ -1,0 +1,172 @@
+// The OS's own account tells a job that sleeps from one that waits for a CPU. No rule here guesses
+// one from the other, so preemption cannot pass for blocking.
+
+#include <algorithm>
+#include <string>
+
+#include "diagnosis/rules.hpp"
+#include "units.hpp"
+
+namespace skua::prof {
+namespace {
+
+// What the OS cannot account for counts as asleep, such as time that a hypervisor took. A site
+// must sleep for more of its time than that would explain.
+constexpr double least_asleep_share = 1.0 / 3;
+
+double scaled_ns(const site& jobs, std::optional<double> part_ns) {
+  return jobs.own.total_ns * ratio(part_ns.value_or(0), jobs.split.measured_ns);
+}
+
+double undeclared_sleep_ns(const site& jobs) {
+  const double asleep_ns = excess(scaled_ns(jobs, jobs.split.asleep_ns), jobs.lock_wait_ns);
+  const double unhindered_ns =
+      excess(jobs.own.total_ns, scaled_ns(jobs, jobs.split.waiting_for_cpu_ns));
+  return asleep_ns >= least_asleep_share * unhindered_ns ? asleep_ns : 0;
+}
+
+double preempted_ns(const usage& use) {
+  return sum(use.subject.sites,
+             [](const site& jobs) { return scaled_ns(jobs, jobs.split.waiting_for_cpu_ns); });
+}
+
+// The kernel counts a stopped CPU once, however many workers were queued on it. The cgroup may
+// hold other processes too, so the cost is at most what this pool's jobs were seen to lose.
+double throttled_ns(const usage& use) {
+  if (!use.run.cgroup) {
+    return 0;
+  }
+  const double workers_per_cpu =
+      std::max(1.0, ratio(use.subject.threads, use.run.cpus.value_or(0)));
+  const double lost_ns = sum(use.subject.sites, [](const site& jobs) {
+    return excess(jobs.own.total_ns, on_cpu_ns(jobs) + scaled_ns(jobs, jobs.split.asleep_ns));
+  });
+  return std::min(use.run.cgroup->throttled_ns * workers_per_cpu, lost_ns);
+}
+
+// Time in blocking_scopes, while tasks waited, that no spare thread made up for.
+double uncovered_ns(const usage& use) {
+  return sum(use.intervals, [&](const interval& span) {
+    const double vacant_ns =
+        excess(use.subject.threads * span.length_ns, span.running_ns + span.searching_ns);
+    return span.has_backlog() ? std::min(span.blocked_ns, vacant_ns) : 0;
+  });
+}
+
+}  // namespace
+
+suspicion blocked_workers(const usage& use) {
+  const auto& sites = use.subject.sites;
+  const double backlog_share =
+      ratio(sum(use.intervals,
+                [](const interval& span) { return span.has_backlog() ? span.running_ns : 0; }),
+            sum(use.intervals, &interval::running_ns));
+  const double uncovered_share = ratio(uncovered_ns(use), sum(sites, &site::blocked_ns));
+  const auto harm_ns = [&](const site& jobs) {
+    // The queue's depth leaves these out, but their caller is always waiting for them.
+    const bool joined = jobs.kind == "fork" || jobs.kind == "loop";
+    return undeclared_sleep_ns(jobs) * (joined ? 1 : backlog_share) +
+           jobs.blocked_ns * uncovered_share;
+  };
+  const site* worst = largest(sites, harm_ns);
+  if (worst == nullptr) {
+    return std::nullopt;
+  }
+  const double asleep_ns = undeclared_sleep_ns(*worst);
+  const bool declared = worst->blocked_ns * uncovered_share > asleep_ns;
+  // Sleeping costs nothing while other workers keep every CPU busy.
+  const double unused_ns = excess(use.cpus * use.active_ns, use.computing_ns);
+  const double cost_ns = sum(sites, harm_ns);
+  return finding{
+      .cause = "blocked_workers",
+      .site = worst->label,
+      .evidence = declared ? "These jobs spent " + as_duration(worst->blocked_ns) +
+                                 " in a blocking_scope while tasks waited, and no spare thread "
+                                 "stood in for " +
+                                 as_percent(uncovered_share) + " of that."
+                           : "These jobs were asleep in the OS for " + as_duration(asleep_ns) +
+                                 ", " + as_percent(ratio(asleep_ns, worst->own.total_ns)) +
+                                 " of their time, while other work waited for a worker.",
+      .advice = declared ? "Raise pool_options::max_spare_threads."
+                         : "Put a skua::blocking_scope around the call that blocks, so that a "
+                           "spare thread stands in. If it is a std::mutex, change it to "
+                           "skua::mutex to see who holds it.",
+      .cost_ns = use.matters(unused_ns) ? cost_ns : 0};
+}
+
+suspicion lock_contention(const usage& use) {
+  // A mutex does not know the pools of its waiters, but a site knows how long it waited.
+  const auto waited_here_ns = [&](const mutex& lock) {
+    return sum(lock.sites, [&](const mutex_site& user) {
+      const bool ours = std::ranges::any_of(use.subject.sites, [&](const site& jobs) {
+        return jobs.lock_wait_ns > 0 && jobs.label == user.label;
+      });
+      return ours ? user.wait_ns : 0;
+    });
+  };
+  const mutex* worst = largest(use.run.mutexes, waited_here_ns);
+  if (worst == nullptr || worst->sites.empty()) {
+    return std::nullopt;
+  }
+  const mutex_site& holder = *largest(worst->sites, &mutex_site::held_ns);
+  return finding{
+      .cause = "lock_contention",
+      .site = worst->label,
+      .evidence = "Threads waited " + as_count(worst->wait.count) + " times for this mutex, " +
+                  as_duration(worst->wait.total_ns) + " in all. It was held longest by " +
+                  holder.label.value_or("code outside the pool") + ", for " +
+                  as_duration(ratio(holder.held_ns, holder.locks)) + " at a time.",
+      .advice =
+          "Do the work before taking the lock, split the data among several mutexes, or "
+          "give each thread its own with skua::per_thread. A skua::strand keeps the order "
+          "without holding up a worker.",
+      .cost_ns = std::min(sum(use.run.mutexes, waited_here_ns),
+                          sum(use.subject.sites, &site::lock_wait_ns))};
+}
+
+suspicion cpu_throttling(const usage& use) {
+  if (!use.run.cgroup) {
+    return std::nullopt;
+  }
+  const cpu_quota& quota = *use.run.cgroup;
+  return finding{.cause = "cpu_throttling",
+                 .site = "",
+                 .evidence = "The cgroup used up its quota, " + as_percent(quota.quota_cpus) +
+                             " of one CPU, in " + as_count(quota.throttled_periods) + " of " +
+                             as_count(quota.periods) + " periods, and was stopped for " +
+                             as_duration(quota.throttled_ns) +
+                             ". Workers: " + as_count(use.subject.threads) + ".",
+                 .advice =
+                     "Raise the CPU limit, or run no more threads than it allows: "
+                     "pool_options::threads = 0 follows the quota.",
+                 .cost_ns = throttled_ns(use)};
+}
+
+suspicion oversubscription(const usage& use) {
+  const double waited_ns = preempted_ns(use);
+  const double workers = sum(use.run.pools, [&](const pool& each) {
+    const bool overlaps = each.start_ns <= use.subject.start_ns + use.subject.duration_ns &&
+                          use.subject.start_ns <= each.start_ns + each.duration_ns;
+    return overlaps ? each.threads : 0;
+  });
+  const double cpus = use.run.cpus.value_or(workers);
+  // One worker for each CPU is the default, and the thread that feeds them has to run somewhere.
+  const double excused_ns = std::min(use.producing_ns.value_or(0), use.active_ns);
+  return finding{
+      .cause = "oversubscription",
+      .site = "",
+      .evidence =
+          "Jobs were ready but had no CPU for " + as_duration(waited_ns) + ", " +
+          as_percent(ratio(waited_ns, sum(use.subject.sites,
+                                          [](const site& jobs) { return jobs.own.total_ns; }))) +
+          " of their time. Workers in the process: " + as_count(workers) +
+          ". CPUs: " + as_count(use.run.cpus) + ".",
+      .advice = workers > cpus
+                    ? "Run one worker for each CPU: share one pool, and leave "
+                      "pool_options::threads at 0."
+                    : "Other threads or processes are using these CPUs, or workers are pinned "
+                      "to the same one. Move them apart, or make the pool smaller.",
+      .cost_ns = excess(waited_ns, throttled_ns(use) + excused_ns)};
+}
+
+}  // namespace skua::prof
