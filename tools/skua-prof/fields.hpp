@@ -1,178 +1,178 @@
 #pragma once
 
-// Which field of a recording's summary goes where. `Source` fills a member from the value with a
-// given key or index, whatever the member's type.
+// Which field of a recording's summary is which member, for both the reader and the JSON report.
+// A visitor's `field` gets the key, or the index in an array, and the member.
 
 #include "recording.hpp"
 
 namespace skua::prof {
 
-template <class Source>
-void read_fields(const Source& from, bucket& to) {
-  from.read(0U, to.from_ns);
-  from.read(1U, to.to_ns);
-  from.read(2U, to.count);
+template <class Visitor>
+void visit_fields(const Visitor& visit, bucket& of) {
+  visit.field(0U, of.from_ns);
+  visit.field(1U, of.to_ns);
+  visit.field(2U, of.count);
 }
 
-template <class Source>
-void read_fields(const Source& from, distribution& to) {
-  from.read("count", to.count);
-  from.read("total_ns", to.total_ns);
-  from.read("p50_ns", to.p50_ns);
-  from.read("p99_ns", to.p99_ns);
-  from.read("max_ns", to.max_ns);
-  from.read("buckets", to.buckets);
+template <class Visitor>
+void visit_fields(const Visitor& visit, distribution& of) {
+  visit.field("count", of.count);
+  visit.field("total_ns", of.total_ns);
+  visit.field("p50_ns", of.p50_ns);
+  visit.field("p99_ns", of.p99_ns);
+  visit.field("max_ns", of.max_ns);
+  visit.field("buckets", of.buckets);
 }
 
-template <class Source>
-void read_fields(const Source& from, theft& to) {
-  from.read("victim", to.victim);
-  from.read("count", to.count);
+template <class Visitor>
+void visit_fields(const Visitor& visit, theft& of) {
+  visit.field("victim", of.victim);
+  visit.field("count", of.count);
 }
 
-template <class Source>
-void read_fields(const Source& from, thread& to) {
-  from.read("number", to.number);
-  from.read("tid", to.tid);
-  from.read("running_ns", to.running_ns);
-  from.read("searching_ns", to.searching_ns);
-  from.read("asleep_ns", to.asleep_ns);
-  from.read("waiting_ns", to.waiting_ns);
-  from.read("blocked_ns", to.blocked_ns);
-  from.read("full_queue_ns", to.full_queue_ns);
-  from.read("on_cpu_ns", to.on_cpu_ns);
-  from.read("waiting_for_cpu_ns", to.waiting_for_cpu_ns);
-  from.read("made", to.made);
-  from.read("started", to.started);
-  from.read("steals_won", to.steals_won);
-  from.read("steals_empty", to.steals_empty);
-  from.read("steals_lost", to.steals_lost);
-  from.read("stolen_from", to.stolen_from);
-  from.read("sleeps", to.sleeps);
-  from.read("wakes", to.wakes);
-  from.read("useless_wakes", to.useless_wakes);
-  from.read("dequeues", to.dequeues);
-  from.read("empty_dequeues", to.empty_dequeues);
-  from.read("dequeued_jobs", to.dequeued_jobs);
-  from.read("dequeue_ns", to.dequeue_ns);
+template <class Visitor>
+void visit_fields(const Visitor& visit, thread& of) {
+  visit.field("number", of.number);
+  visit.field("tid", of.tid);
+  visit.field("running_ns", of.running_ns);
+  visit.field("searching_ns", of.searching_ns);
+  visit.field("asleep_ns", of.asleep_ns);
+  visit.field("waiting_ns", of.waiting_ns);
+  visit.field("blocked_ns", of.blocked_ns);
+  visit.field("full_queue_ns", of.full_queue_ns);
+  visit.field("on_cpu_ns", of.on_cpu_ns);
+  visit.field("waiting_for_cpu_ns", of.waiting_for_cpu_ns);
+  visit.field("made", of.made);
+  visit.field("started", of.started);
+  visit.field("steals_won", of.steals_won);
+  visit.field("steals_empty", of.steals_empty);
+  visit.field("steals_lost", of.steals_lost);
+  visit.field("stolen_from", of.stolen_from);
+  visit.field("sleeps", of.sleeps);
+  visit.field("wakes", of.wakes);
+  visit.field("useless_wakes", of.useless_wakes);
+  visit.field("dequeues", of.dequeues);
+  visit.field("empty_dequeues", of.empty_dequeues);
+  visit.field("dequeued_jobs", of.dequeued_jobs);
+  visit.field("dequeue_ns", of.dequeue_ns);
 }
 
-template <class Source>
-void read_fields(const Source& from, time_split& to) {
-  from.read("measured_ns", to.measured_ns);
-  from.read("on_cpu_ns", to.on_cpu_ns);
-  from.read("waiting_for_cpu_ns", to.waiting_for_cpu_ns);
-  from.read("asleep_ns", to.asleep_ns);
+template <class Visitor>
+void visit_fields(const Visitor& visit, time_split& of) {
+  visit.field("measured_ns", of.measured_ns);
+  visit.field("on_cpu_ns", of.on_cpu_ns);
+  visit.field("waiting_for_cpu_ns", of.waiting_for_cpu_ns);
+  visit.field("asleep_ns", of.asleep_ns);
 }
 
-template <class Source>
-void read_fields(const Source& from, site& to) {
-  from.read("site", to.label);
-  from.read("name", to.name);
-  from.read("file", to.file);
-  from.read("line", to.line);
-  from.read("function", to.function);
-  from.read("kind", to.kind);
-  from.read("count", to.count);
-  from.read("made_by_guests", to.made_by_guests);
-  from.read("timed", to.timed);
-  from.read("queued", to.queued);
-  from.read("running", to.running);
-  from.read("own", to.own);
-  from.read("waiting_ns", to.waiting_ns);
-  from.read("blocked_ns", to.blocked_ns);
-  from.read("lock_wait_ns", to.lock_wait_ns);
-  from.read("split", to.split);
-  from.read("after_wake", to.after_wake);
-  from.read("idle_beside_ns", to.idle_beside_ns);
+template <class Visitor>
+void visit_fields(const Visitor& visit, site& of) {
+  visit.field("site", of.label);
+  visit.field("name", of.name);
+  visit.field("file", of.file);
+  visit.field("line", of.line);
+  visit.field("function", of.function);
+  visit.field("kind", of.kind);
+  visit.field("count", of.count);
+  visit.field("made_by_guests", of.made_by_guests);
+  visit.field("timed", of.timed);
+  visit.field("queued", of.queued);
+  visit.field("running", of.running);
+  visit.field("own", of.own);
+  visit.field("waiting_ns", of.waiting_ns);
+  visit.field("blocked_ns", of.blocked_ns);
+  visit.field("lock_wait_ns", of.lock_wait_ns);
+  visit.field("split", of.split);
+  visit.field("after_wake", of.after_wake);
+  visit.field("idle_beside_ns", of.idle_beside_ns);
 }
 
-template <class Source>
-void read_fields(const Source& from, state_times& to) {
-  from.read(0U, to.running_ns);
-  from.read(1U, to.searching_ns);
-  from.read(2U, to.asleep_ns);
-  from.read(3U, to.waiting_ns);
-  from.read(4U, to.blocked_ns);
+template <class Visitor>
+void visit_fields(const Visitor& visit, state_times& of) {
+  visit.field(0U, of.running_ns);
+  visit.field(1U, of.searching_ns);
+  visit.field(2U, of.asleep_ns);
+  visit.field(3U, of.waiting_ns);
+  visit.field(4U, of.blocked_ns);
 }
 
-template <class Source>
-void read_fields(const Source& from, sample& to) {
-  from.read("at_ns", to.at_ns);
-  from.read("queued", to.queued);
-  from.read("made", to.made);
-  from.read("started", to.started);
-  from.read("full_queue_ns", to.full_queue_ns);
-  from.read("workers", to.workers);
-  from.read("running_ns", to.running_ns);
-  from.read("searching_ns", to.searching_ns);
-  from.read("asleep_ns", to.asleep_ns);
-  from.read("waiting_ns", to.waiting_ns);
-  from.read("blocked_ns", to.blocked_ns);
+template <class Visitor>
+void visit_fields(const Visitor& visit, sample& of) {
+  visit.field("at_ns", of.at_ns);
+  visit.field("queued", of.queued);
+  visit.field("made", of.made);
+  visit.field("started", of.started);
+  visit.field("full_queue_ns", of.full_queue_ns);
+  visit.field("workers", of.workers);
+  visit.field("running_ns", of.running_ns);
+  visit.field("searching_ns", of.searching_ns);
+  visit.field("asleep_ns", of.asleep_ns);
+  visit.field("waiting_ns", of.waiting_ns);
+  visit.field("blocked_ns", of.blocked_ns);
 }
 
-template <class Source>
-void read_fields(const Source& from, pool& to) {
-  from.read("id", to.id);
-  from.read("name", to.name);
-  from.read("threads", to.threads);
-  from.read("peak_threads", to.peak_threads);
-  from.read("capacity", to.capacity);
-  from.read("start_ns", to.start_ns);
-  from.read("duration_ns", to.duration_ns);
-  from.read("ended", to.ended);
-  from.read("completed", to.completed);
-  from.read("failed", to.failed);
-  from.read("cancelled", to.cancelled);
-  from.read("rejected", to.rejected);
-  from.read("workers", to.workers);
-  from.read("guests", to.guests);
-  from.read("guest_threads", to.guest_threads);
-  from.read("dequeue", to.dequeue);
-  from.read("sites", to.sites);
-  from.read("samples", to.samples);
+template <class Visitor>
+void visit_fields(const Visitor& visit, pool& of) {
+  visit.field("id", of.id);
+  visit.field("name", of.name);
+  visit.field("threads", of.threads);
+  visit.field("peak_threads", of.peak_threads);
+  visit.field("capacity", of.capacity);
+  visit.field("start_ns", of.start_ns);
+  visit.field("duration_ns", of.duration_ns);
+  visit.field("ended", of.ended);
+  visit.field("completed", of.completed);
+  visit.field("failed", of.failed);
+  visit.field("cancelled", of.cancelled);
+  visit.field("rejected", of.rejected);
+  visit.field("workers", of.workers);
+  visit.field("guests", of.guests);
+  visit.field("guest_threads", of.guest_threads);
+  visit.field("dequeue", of.dequeue);
+  visit.field("sites", of.sites);
+  visit.field("samples", of.samples);
 }
 
-template <class Source>
-void read_fields(const Source& from, mutex_site& to) {
-  from.read("site", to.label);
-  from.read("locks", to.locks);
-  from.read("held_ns", to.held_ns);
-  from.read("waits", to.waits);
-  from.read("wait_ns", to.wait_ns);
+template <class Visitor>
+void visit_fields(const Visitor& visit, mutex_site& of) {
+  visit.field("site", of.label);
+  visit.field("locks", of.locks);
+  visit.field("held_ns", of.held_ns);
+  visit.field("waits", of.waits);
+  visit.field("wait_ns", of.wait_ns);
 }
 
-template <class Source>
-void read_fields(const Source& from, mutex& to) {
-  from.read("mutex", to.label);
-  from.read("name", to.name);
-  from.read("locks", to.locks);
-  from.read("held_ns", to.held_ns);
-  from.read("wait", to.wait);
-  from.read("worker_wait_ns", to.worker_wait_ns);
-  from.read("sites", to.sites);
+template <class Visitor>
+void visit_fields(const Visitor& visit, mutex& of) {
+  visit.field("mutex", of.label);
+  visit.field("name", of.name);
+  visit.field("locks", of.locks);
+  visit.field("held_ns", of.held_ns);
+  visit.field("wait", of.wait);
+  visit.field("worker_wait_ns", of.worker_wait_ns);
+  visit.field("sites", of.sites);
 }
 
-template <class Source>
-void read_fields(const Source& from, cpu_quota& to) {
-  from.read("quota_cpus", to.quota_cpus);
-  from.read("periods", to.periods);
-  from.read("throttled_periods", to.throttled_periods);
-  from.read("throttled_ns", to.throttled_ns);
+template <class Visitor>
+void visit_fields(const Visitor& visit, cpu_quota& of) {
+  visit.field("quota_cpus", of.quota_cpus);
+  visit.field("periods", of.periods);
+  visit.field("throttled_periods", of.throttled_periods);
+  visit.field("throttled_ns", of.throttled_ns);
 }
 
-template <class Source>
-void read_fields(const Source& from, recording& to) {
-  from.read("pid", to.pid);
-  from.read("program", to.program);
-  from.read("duration_ns", to.duration_ns);
-  from.read("complete", to.complete);
-  from.read("cpus", to.cpus);
-  from.read("process_cpu_ns", to.process_cpu_ns);
-  from.read("cgroup", to.cgroup);
-  from.read("pools", to.pools);
-  from.read("pools_omitted", to.pools_omitted);
-  from.read("mutexes", to.mutexes);
+template <class Visitor>
+void visit_fields(const Visitor& visit, recording& of) {
+  visit.field("pid", of.pid);
+  visit.field("program", of.program);
+  visit.field("duration_ns", of.duration_ns);
+  visit.field("complete", of.complete);
+  visit.field("cpus", of.cpus);
+  visit.field("process_cpu_ns", of.process_cpu_ns);
+  visit.field("cgroup", of.cgroup);
+  visit.field("pools", of.pools);
+  visit.field("pools_omitted", of.pools_omitted);
+  visit.field("mutexes", of.mutexes);
 }
 
 }  // namespace skua::prof

@@ -31,7 +31,7 @@ class node {
   }
 
   template <class Key, class Value>
-  void read(const Key& key, Value& to) const {
+  void field(const Key& key, Value& to) const {
     (*this)[key].into(to);
   }
 
@@ -67,13 +67,13 @@ class node {
   template <class Value>
   void into(std::vector<Value>& to) const {
     for (std::size_t index = 0; index < size(); ++index) {
-      read(index, to.emplace_back());
+      field(index, to.emplace_back());
     }
   }
 
   template <class Struct>
   void into(Struct& to) const {
-    read_fields(*this, to);
+    visit_fields(*this, to);
   }
 
  private:
@@ -103,11 +103,11 @@ bool is_job(const json& event) {
 
 slice read_slice(const node& event) {
   slice job;
-  event.read("name", job.site);
-  event["args"].read("pool", job.pool);
-  event.read("tid", job.tid);
-  event.read("ts", job.start_ns);
-  event.read("dur", job.duration_ns);
+  event.field("name", job.site);
+  event["args"].field("pool", job.pool);
+  event.field("tid", job.tid);
+  event.field("ts", job.start_ns);
+  event.field("dur", job.duration_ns);
   job.start_ns *= 1000;
   job.duration_ns *= 1000;
   return job;
@@ -136,7 +136,7 @@ const json& find_summary(const document_builder& parsed) {
 
 void check_version(const json& summary) {
   std::uint64_t version = 0;
-  node(&summary, "skua").read("version", version);
+  node(&summary, "skua").field("version", version);
   if (version != format_version) {
     throw unreadable("the recording has format version " + std::to_string(version) +
                      ", and this skua-prof reads version " + std::to_string(format_version) +
