@@ -40,6 +40,7 @@ class SKUA_API periodic_job : public job {
   virtual void call(std::stop_token token) = 0;
   virtual void discard() noexcept = 0;
 
+  [[nodiscard]] bool is_inherited() const noexcept;
   deadline next_time() noexcept;
   void end(std::unique_lock<std::mutex>& lock) noexcept;
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "platform/thread.hpp"
+#include "scheduler/forager.hpp"
 #include "scheduler/scheduler.hpp"
 #include "scheduler/this_thread.hpp"
 
@@ -17,57 +18,50 @@ namespace {
 // A request to cancel follows nested combinators this deep, and no further, to spare the stack.
 constexpr unsigned deepest_cancellation = 1000;
 
-void finish_job(seat& own, job& work) noexcept {
-  work.run(own);
-  own.retired.add();
-}
-
-// Jobs whose task a waiter has run would otherwise pile up for as long as the waiter's task lasts.
-void clear_spent_jobs(seat& own) noexcept {
-  for (const auto take : {&job_deque::pop_oldest, &job_deque::pop}) {
-    job* next = nullptr;
-    while ((next = (own.tasks.*take)()) != nullptr && next->spent()) {
-      finish_job(own, *next);
-    }
-    if (next != nullptr) {
-      own.tasks.push_reserved({&next, 1});
-    }
-  }
-}
-
 }  // namespace
 
 void throw_future_error(std::future_errc code) { throw std::future_error(code); }
 
 bool state_base::wait_slowly(deadline limit) {
-  const seat* own = this_thread::held.as_worker;
-  if (own != nullptr && limit == never) {
-    const std::uint32_t seen = word_.bits();
-    const bool runs_here = own->pool_id == pool_id_ && seen >> claimer_shift == own->worker_id;
-    const bool is_behind = (seen & (deferred | claimed)) == deferred && queued_behind_this_thread();
-    if ((seen & completion::done) == 0 && (runs_here || is_behind)) {
-      throw std::logic_error(
-          "skua: this wait can never end, as the awaited task needs it to end first");
-    }
-    help();
+  if (limit == never && !help()) {
+    throw std::logic_error(
+        "skua: this wait can never end, as the result needs the waiting task to end first");
   }
   return word_.wait_until(limit);
 }
 
-void state_base::help() noexcept {
+bool state_base::help() noexcept {
   seat* own = this_thread::held.as_worker;
+  const std::uint32_t seen = word_.bits();
   // Past half the stack, a spare thread with a fresh one is the better helper.
-  if (own == nullptr || ready() ||
+  if (own == nullptr || (seen & completion::done) != 0 ||
       (!platform::stack_has_room() && own->pool.options.max_spare_threads != 0)) {
-    return;
+    return true;
   }
-  if ((word_.bits() & (claimed | deferred)) != 0) {
+  if ((seen & claimed) != 0) {
     help_inputs();
-  } else if (own->pool_id == pool_id_) {
+    return own->pool_id != pool_id_ || seen >> claimer_shift != own->worker_id;
+  }
+  if ((seen & deferred) != 0) {
+    return !queued_behind_this_thread();
+  }
+  if (shared_input* source = input()) {
+    if (!source->borrow()) {
+      return true;
+    }
+    const bool can_end = source->get().help();
+    const bool is_ready = source->get().ready();
+    source->give_back();
+    if (!is_ready) {
+      return can_end;
+    }
+  }
+  if (own->pool_id == pool_id_) {
     runner* const previous = this_thread::engage(*own);
     do_for_consumer(*own);
     this_thread::disengage(previous);
   }
+  return true;
 }
 
 void state_base::do_for_consumer(runner& here) noexcept {
@@ -78,46 +72,50 @@ void state_base::do_for_consumer(runner& here) noexcept {
   }
   if (job* newest = own.tasks.pop()) {
     if (newest == this) {
-      finish_job(own, *this);
+      run(own);
+      own.retired.add();
       return;
     }
     own.tasks.push_reserved({&newest, 1});
   }
-  if (!claim(own.worker_id << claimer_shift)) {
-    return;
-  }
-  try {
-    if (const state_handle<>* source = input()) {
-      (*source)->wait_until(never);
-    }
+  if (claim(own.worker_id << claimer_shift)) {
     perform(&own);
-  } catch (...) {
-    discard();
-    fail(std::current_exception());
+    finish_for_consumer();
+    clear_spent_jobs(own);
   }
+}
+
+// Returns the input, if the caller is to cancel that next.
+state_handle<> state_base::cancel_claimed() noexcept {
+  shared_input* source = input();
+  state_handle<> upstream = source != nullptr ? source->take() : nullptr;
+  if (source != nullptr && upstream == nullptr) {
+    source->get().request_cancel();
+    source->give_back();
+  }
+  skip(this_thread::seat_in(pool_id_));
   finish_for_consumer();
-  clear_spent_jobs(own);
+  return upstream;
 }
 
 bool state_base::request_cancel() noexcept {
   static constinit thread_local unsigned depth = 0;
+  if (depth == deepest_cancellation) {
+    return false;
+  }
+  ++depth;
   bool never_starts = true;
   state_handle<> upstream;
   for (state_base* state = this; state != nullptr; state = upstream.get()) {
     if (!state->claim(as_cancelled)) {
-      ++depth;
       const bool stopped =
-          (state->word_.bits() & never_started) != 0 ||
-          (depth < deepest_cancellation && !state->ready() && state->ask_to_stop());
-      --depth;
+          (state->word_.bits() & never_started) != 0 || (!state->ready() && state->ask_to_stop());
       never_starts = state != this || stopped;
       break;
     }
-    state_handle<> source = state->input() != nullptr ? std::move(*state->input()) : nullptr;
-    state->skip(this_thread::seat_in(state->pool_id_));
-    state->finish_for_consumer();
-    upstream = std::move(source);
+    upstream = state->cancel_claimed();
   }
+  --depth;
   return never_starts;
 }
 

@@ -74,6 +74,9 @@ std::size_t state_base::cancel(runner& here) noexcept {
     leave();
     return 0;
   }
+  if (shared_input* source = input()) {
+    source->give_back();
+  }
   skip(&here);
   publish();
   return 1;
@@ -103,9 +106,9 @@ state_base* state_base::schedule() noexcept {
     leave();
     return nullptr;
   }
-  if (refusal && (*input())->has_value()) {
+  if (refusal && input()->get().has_value()) {
     discard();
-    input()->reset();
+    input()->give_back();
     fail(std::move(refusal));
   } else {
     perform(nullptr);  // with no pool, or only to pass on the input's error

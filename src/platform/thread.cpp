@@ -43,23 +43,16 @@ void* run_launch(void* argument) {
 
 constinit thread_local exit_hook* armed_hooks = nullptr;
 
-// Its destructor calls into this library, so the key must not outlive a dlclose.
+constinit pthread_key_t exit_key{};
 constinit std::atomic<bool> exit_key_exists{false};
 
-struct exit_key {
-  pthread_key_t key{};
-
-  explicit exit_key(void (*destructor)(void*)) {
-    exit_key_exists = pthread_key_create(&key, destructor) == 0;
+// The key's destructor is in this library, so the key must not outlive a dlclose. This runs after
+// static destructors, in which a static pool's threads may still end.
+[[gnu::destructor]] void delete_exit_key() {
+  if (exit_key_exists.exchange(false)) {
+    pthread_key_delete(exit_key);
   }
-  exit_key(const exit_key&) = delete;
-  exit_key& operator=(const exit_key&) = delete;
-  ~exit_key() {
-    if (exit_key_exists.exchange(false)) {
-      pthread_key_delete(key);
-    }
-  }
-};
+}
 
 }  // namespace
 
@@ -103,11 +96,12 @@ std::size_t smallest_stack() noexcept { return static_cast<std::size_t>(PTHREAD_
 bool stack_has_room() noexcept { return stack_position() > stack_middle; }
 
 void exit_hook::arm() noexcept {
-  static const exit_key at_exit(run_all);
+  [[maybe_unused]] static const bool made = exit_key_exists =
+      pthread_key_create(&exit_key, run_all) == 0;
   if (!armed_ && exit_key_exists) {
     armed_ = true;
     next_ = std::exchange(armed_hooks, this);
-    pthread_setspecific(at_exit.key, this);
+    pthread_setspecific(exit_key, this);
   }
 }
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <memory>
+#include <mutex>
+
 #include "scheduler/scheduler.hpp"
 #include "timer/timer_queue.hpp"
 
@@ -10,10 +13,13 @@ struct pool_core final : scheduler {
   using scheduler::scheduler;
 
   timer_queue timers{*this};
+
+  std::once_flag attaching;
+  std::shared_ptr<void> attachment;
 };
 
-inline timer_queue& timers_of(scheduler& pool) noexcept {
-  return static_cast<pool_core&>(pool).timers;
-}
+inline pool_core& core_of(scheduler& pool) noexcept { return static_cast<pool_core&>(pool); }
+
+inline timer_queue& timers_of(scheduler& pool) noexcept { return core_of(pool).timers; }
 
 }  // namespace skua::detail

@@ -79,6 +79,10 @@ thread_pool::~thread_pool() {
     if (scheduler_->trim_time.load() != detail::never || detail::allocator_needs_trim()) {
       scheduler_->trim(nullptr);
     }
+    core_of(*scheduler_).attachment.reset();
+  } else if (!scheduler_->has(pool_flag::forked)) {
+    scheduler_->threads.detach();
+    timers_of(*scheduler_).detach();
   }
   scheduler_->set(pool_flag::abandoned);
   detail::this_thread::leave_abandoned_pools();
@@ -89,14 +93,17 @@ void thread_pool::wait_idle() {
   scheduler_->wait_idle();
 }
 
+// These two hold the scheduler, as a cancelled task's captures may hold the pool's last owner.
 void thread_pool::shutdown() noexcept {
-  timers_of(*scheduler_).close();
-  scheduler_->shutdown();
+  const auto pool = scheduler_;
+  timers_of(*pool).close();
+  pool->shutdown();
 }
 
 std::size_t thread_pool::shutdown_now() noexcept {
-  const std::size_t timers = timers_of(*scheduler_).close();
-  return timers + scheduler_->shutdown_now();
+  const auto pool = scheduler_;
+  const std::size_t timers = timers_of(*pool).close();
+  return timers + pool->shutdown_now();
 }
 
 bool thread_pool::await_termination(duration limit) {

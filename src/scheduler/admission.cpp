@@ -14,7 +14,8 @@
 namespace skua::detail {
 namespace {
 
-constexpr pool_flag obstacles = pool_flag::closed | pool_flag::bounded | pool_flag::threadless;
+constexpr pool_flag obstacles =
+    pool_flag::closed | pool_flag::bounded | pool_flag::threadless | pool_flag::short_handed;
 
 // Holds a place in a bounded queue for a job that has no room to note that itself.
 class placed_job final : public job, public pooled {
@@ -53,7 +54,7 @@ admission refuse(seat* own, request kind, rejection reason) {
   if (own != nullptr) {
     own->rejected.add();
   }
-  if (kind != request::attempt && kind != request::continuation) {
+  if (kind == request::ordinary || kind == request::in_order || kind == request::visit) {
     throw rejected_error(reason);
   }
   return {};
@@ -75,21 +76,41 @@ route find_place(seat& own, request kind) noexcept {
   return placed ? route::bounded_queue : route::none;
 }
 
+bool accept_on_hold(seat& own) noexcept {
+  if (!own.pool.add_hold_if_held()) {
+    return false;
+  }
+  own.accepted.add();
+  native_sync::full_fence();  // with notice_idleness(), once shutdown_now() has voided the holds
+  const bool accepted = !own.pool.has(pool_flag::cancelling);
+  if (!accepted) {
+    retire(own);
+  }
+  own.pool.release_hold();
+  return accepted;
+}
+
 [[gnu::noinline]] admission admit_past_obstacles(scheduler& pool, seat* own, request kind) {
-  if (own == nullptr || pool.has(pool_flag::closed)) {
+  if (own == nullptr) {
     return refuse(own, kind, rejection::shut_down);
   }
+  const bool is_new_task =
+      kind == request::ordinary || kind == request::in_order || kind == request::attempt;
   const bool needs_place =
-      kind != request::visit && kind != request::continuation && pool.has(pool_flag::bounded);
+      is_new_task && pool.has(pool_flag::bounded) && !pool.has(pool_flag::closed);
   const admission granted{own, needs_place ? find_place(*own, kind) : route::global_queue};
   if (granted.way == route::none) {
     return refuse(own, kind, pool.has(pool_flag::closed) ? rejection::shut_down : rejection::full);
   }
-  if (!accept_unless(*own, pool_flag::closed)) {
+  if (!accept_unless(*own, pool_flag::closed) && (kind != request::held || !accept_on_hold(*own))) {
     if (granted.way == route::bounded_queue) {
       own->free_place();
     }
     return refuse(own, kind, rejection::shut_down);
+  }
+  if (pool.has(pool_flag::short_handed)) {
+    pool.clear(pool_flag::short_handed);
+    pool.sleep.add_places(0);
   }
   if (pool.has(pool_flag::threadless)) {
     try {
@@ -135,12 +156,6 @@ lane lane_of(priority urgency) {
   }
 }
 
-void prepare_to_fork(seat& own) {
-  if (!own.is_victim) [[unlikely]] {
-    own.pool.seats.show_to_thieves(own);
-  }
-}
-
 void run_on_caller(seat& own, job& work) {
   prepare_to_fork(own);
   runner* const previous = this_thread::engage(own);
@@ -150,6 +165,12 @@ void run_on_caller(seat& own, job& work) {
 }
 
 }  // namespace
+
+void prepare_to_fork(seat& own) {
+  if (!own.is_victim) [[unlikely]] {
+    own.pool.seats.show_to_thieves(own);
+  }
+}
 
 void retire(seat& own) noexcept {
   own.retired.add();

@@ -14,6 +14,9 @@ namespace skua::detail {
 // Gives the job its place in a bounded queue, and returns the job to queue.
 job& with_place(seat& own, job& work);
 
+// Call this before a guest is engaged in anything that may fork.
+void prepare_to_fork(seat& own);
+
 // Counts a job of this thread's as over.
 void retire(seat& own) noexcept;
 

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <system_error>
 #include <utility>
 
 #include "platform/cpus.hpp"
@@ -56,7 +57,8 @@ void crew::hire() noexcept {
     if (can_hire()) {
       start_thread();
     }
-  } catch (...) {  // NOLINT(bugprone-empty-catch): the next announcement tries again
+  } catch (...) {
+    pool_.set(pool_flag::short_handed);
   }
 }
 
@@ -68,8 +70,12 @@ void crew::ensure_one_thread() {
 }
 
 void crew::start_thread() {
-  auto free = std::ranges::find_if(posts_, [](const post& p) { return !p.chair->has_thread; });
+  auto free = std::ranges::find_if(posts_, &post::free);
   if (free == posts_.end()) {
+    if (posts_.size() == max_threads + pool_.options.max_spare_threads) {
+      throw std::system_error(std::make_error_code(std::errc::resource_unavailable_try_again),
+                              "skua: too many threads have yet to end");
+    }
     posts_.reserve(posts_.size() + 1);
     const auto worker_id = static_cast<std::uint32_t>(posts_.size() + 1);
     free = posts_.insert(posts_.end(), {&pool_.seats.add_worker(pool_, worker_id), {}});
@@ -90,11 +96,15 @@ void crew::start_thread() {
     std::swap(*last_holder, free->thread);
     throw;
   }
+  if (detached_) {
+    free->thread = {};
+  }
+  free->free = false;
   chair.has_thread = true;
   ++starting_;
   ++running_;
   peak_ = std::max(peak_.load(), ++alive_);
-  pool_.clear(pool_flag::threadless);
+  pool_.clear(pool_flag::threadless | pool_flag::short_handed);
 }
 
 void crew::prepare_thread(std::size_t number) const noexcept {
@@ -111,6 +121,9 @@ void crew::run_thread(seat& own) {
   pool_.call_hook(pool_.options.on_thread_stop, own.number());
 
   const std::lock_guard lock(mutex_);
+  if (retired && pool_.options.on_thread_stop) {
+    free_post(own);
+  }
   if (!retired) {
     own.has_thread = false;
     --alive_;
@@ -143,12 +156,27 @@ bool crew::retire(seat& own) noexcept {
       pool_.clear(pool_flag::threadless);
       return false;
     }
+    if (!pool_.options.on_thread_stop) {
+      free_post(own);  // a hook could keep the next holder waiting, so with one this comes later
+    }
     own.has_thread = false;
     --alive_;
     excess_ = std::max<std::size_t>(excess_, 1) - 1;
   }
   pool_.sleep.add_places(0);
   return true;
+}
+
+// The next holder must be able to join this one.
+void crew::free_post(const seat& own) noexcept { posts_[own.number()].free = !detached_; }
+
+void crew::detach() noexcept {
+  const std::lock_guard lock(mutex_);
+  detached_ = true;
+  for (post& each : posts_) {
+    each.thread = {};
+    each.free = false;
+  }
 }
 
 void crew::poke_all() noexcept {

@@ -39,6 +39,8 @@ class crew {
   // For a pool that is shut down and idle.
   void dismiss() noexcept;
   bool await_end(deadline limit);
+  // For when nobody will call await_end().
+  void detach() noexcept;
 
   void count_threads(pool_stats& stats) const;
 
@@ -58,11 +60,13 @@ class crew {
   struct post {
     seat* chair;
     platform::thread thread;  // stays until the next holder, or await_end(), joins it
+    bool free = true;
   };
 
   void start_thread();
   void run_thread(seat& own);
   void prepare_thread(std::size_t number) const noexcept;
+  void free_post(const seat& own) noexcept;
   void poke_all() noexcept;
 
   scheduler& pool_;
@@ -80,6 +84,7 @@ class crew {
 
   std::mutex mutex_;
   std::vector<post> posts_;
+  bool detached_ = false;
   std::size_t running_ = 0;  // alive, or retired and not yet through their last steps
 
   completion ended_;

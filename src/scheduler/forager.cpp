@@ -50,7 +50,10 @@ job* forager::look() noexcept {
 
 job* forager::sweep() noexcept {
   const inside_gate inside(*this);
-  job* found = look();
+  // Jobs stay in a searcher's own deques if there was no memory to hand them over.
+  job* found = own_.tasks.pop();
+  found = found != nullptr ? found : own_.inbox.pop();
+  found = found != nullptr ? found : look();
   return found != nullptr
              ? found
              : visit_victims(SIZE_MAX, [&](seat& victim) { return rob(victim, true); });
@@ -178,6 +181,20 @@ job* forager::keep(job_deque& deque, std::span<job*> jobs) noexcept {
     deque.push_reserved(jobs.first(jobs.size() - 1));
   }
   return jobs.empty() ? nullptr : jobs.back();
+}
+
+void clear_spent_jobs(seat& own) noexcept {
+  for (const auto take : {&job_deque::pop, &job_deque::pop_oldest}) {
+    job* next = nullptr;
+    while ((next = (own.tasks.*take)()) != nullptr && next->spent()) {
+      next->run(own);
+      own.retired.add();
+    }
+    if (next == nullptr) {
+      return;
+    }
+    own.tasks.push_reserved({&next, 1});
+  }
 }
 
 void hand_over_jobs(seat& own) noexcept {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "memory/allocator.hpp"
+#include "scheduler/admission.hpp"
 #include "scheduler/error_handler.hpp"
 #include "scheduler/registry.hpp"
 #include "scheduler/this_thread.hpp"
@@ -88,12 +89,30 @@ void scheduler::wait_idle() noexcept {
 // least one of them sees both.
 void scheduler::notice_idleness(seat* own) noexcept {
   const bool awaited = idleness_.has_sleepers();
-  const bool final = has(pool_flag::draining);
-  if ((awaited || final) && is_idle(own)) {
+  const bool draining = has(pool_flag::draining);
+  if (!awaited && !draining) [[likely]] {
+    return;
+  }
+  const bool ignores_holds = has(pool_flag::cancelling);
+  const std::uint64_t holds = holds_;
+  if (is_idle(own)) {
     idleness_.wake_all();
-    if (final) {
+    if (draining && (ignores_holds || (!is_held(holds) && holds == holds_))) {
       threads.dismiss();
     }
+  }
+}
+
+bool scheduler::add_hold_if_held() noexcept {
+  std::uint64_t seen = holds_;
+  while (is_held(seen) && !holds_.compare_exchange_weak(seen, seen + one_hold)) {
+  }
+  return is_held(seen);
+}
+
+void scheduler::release_hold() noexcept {
+  if (!is_held(--holds_) && !has(pool_flag::forked)) {
+    notice_idleness(this_thread::find_seat(*this));
   }
 }
 
@@ -117,15 +136,19 @@ void scheduler::shutdown() noexcept {
 }
 
 std::size_t scheduler::shutdown_now() noexcept {
+  if (has(pool_flag::forked)) {
+    return 0;
+  }
   shutdown();
   seat* own = this_thread::take_seat(id);
   std::vector<job*> jobs;
-  if (own == nullptr || has(pool_flag::forked)) {
+  if (own == nullptr) {
     set(pool_flag::cancelling);
   } else {
     const roster::exclusive alone(seats);
     set(pool_flag::cancelling);
     try {
+      prepare_to_fork(*own);  // a cancelled coroutine unwinds on this thread
       drain_all(*this, *own, jobs);
     } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): workers cancel the rest
     }
@@ -133,13 +156,17 @@ std::size_t scheduler::shutdown_now() noexcept {
 
   stop.request_stop();
   std::size_t cancelled = 0;
-  for (job* each : jobs) {
-    cancelled += each->cancel(*own);
-    own->retired.add();
-  }
   if (!jobs.empty()) {
-    notice_idleness(own);
+    // Engaged, as a job's captures may hold the pool's last owner.
+    runner* const previous = this_thread::engage(*own);
+    for (job* each : jobs) {
+      cancelled += each->cancel(*own);
+      own->retired.add();
+    }
+    this_thread::disengage(previous);
   }
+
+  notice_idleness(own);
   return cancelled;
 }
 

@@ -27,14 +27,15 @@ namespace skua::detail {
 
 // Rare states. They share a word, so that a submitter or a worker rules them all out in one load.
 enum class pool_flag : std::uint32_t {
-  closed = 1U << 0,      // refuses outsiders
-  bounded = 1U << 1,     // has a capacity
-  threadless = 1U << 2,  // an outsider must start a thread first
-  forked = 1U << 3,      // belongs to the parent process
-  draining = 1U << 4,    // every outsider can see `closed`, so the next idleness is final
-  cancelling = 1U << 5,  // jobs are cancelled rather than run
-  urgent = 1U << 6,      // the high lane may have jobs
-  abandoned = 1U << 7,   // the thread_pool is destroyed
+  closed = 1U << 0,        // refuses outsiders
+  bounded = 1U << 1,       // has a capacity
+  threadless = 1U << 2,    // an outsider must start a thread first
+  forked = 1U << 3,        // belongs to the parent process
+  draining = 1U << 4,      // every outsider can see `closed`, so the next idleness is final
+  cancelling = 1U << 5,    // jobs are cancelled rather than run
+  urgent = 1U << 6,        // the high lane may have jobs
+  abandoned = 1U << 7,     // the thread_pool is destroyed
+  short_handed = 1U << 8,  // a thread failed to start, so the next outsider tries again
 };
 
 constexpr pool_flag operator|(pool_flag a, pool_flag b) {
@@ -72,6 +73,12 @@ class scheduler : public std::enable_shared_from_this<scheduler> {
 
   // Each thread calls this after it retires a job, before it next waits or leaves the pool.
   void notice_idleness(seat* own) noexcept;
+
+  // A hold keeps a pool that is shut down from ending, until shutdown_now(). Only a thread with an
+  // open admission may add the first.
+  void add_hold() noexcept { holds_ += one_hold; }
+  [[nodiscard]] bool add_hold_if_held() noexcept;
+  void release_hold() noexcept;
 
   // For the last thread, under a reading. After true, no job is accepted until a thread starts.
   bool try_going_threadless() noexcept;
@@ -117,6 +124,12 @@ class scheduler : public std::enable_shared_from_this<scheduler> {
 
   alignas(cache_line) std::atomic<std::uint32_t> flags_{0};
   condition idleness_;
+
+  // The low half counts the holds. The high half counts all there have been, so that a word that
+  // reads the same twice has not changed.
+  static constexpr std::uint64_t one_hold = (std::uint64_t{1} << 32) + 1;
+  static bool is_held(std::uint64_t word) { return static_cast<std::uint32_t>(word) != 0; }
+  alignas(cache_line) std::atomic<std::uint64_t> holds_{0};
 };
 
 }  // namespace skua::detail

@@ -4,6 +4,9 @@
 #include <stdexcept>
 #include <utility>
 
+#include "scheduler/registry.hpp"
+#include "scheduler/scheduler.hpp"
+
 namespace skua::detail {
 
 periodic_job::periodic_job(std::uint32_t pool, duration period, const periodic_options& options,
@@ -76,7 +79,16 @@ std::size_t periodic_job::cancel(runner& here) noexcept {
   return 1;
 }
 
+// A forked child has neither the thread that may be running the task nor a mutex that it can trust.
+bool periodic_job::is_inherited() const noexcept {
+  const auto pool = registry::find(pool_id_);
+  return pool != nullptr && pool->has(pool_flag::forked);
+}
+
 void periodic_job::stop() noexcept {
+  if (is_inherited()) {
+    return;
+  }
   std::unique_lock lock(mutex_);
   if (std::exchange(stopped_, true)) {
     return;
@@ -100,6 +112,9 @@ void periodic_job::end(std::unique_lock<std::mutex>& lock) noexcept {
 }
 
 void periodic_job::await_end() noexcept {
+  if (is_inherited()) {
+    return;
+  }
   std::unique_lock lock(mutex_);
   const bool own_task = running_on_ == std::this_thread::get_id();
   lock.unlock();

@@ -16,37 +16,6 @@ namespace skua::detail {
 
 class timer_heap {
  public:
-  [[nodiscard]] bool empty() const noexcept { return entries_.empty(); }
-  [[nodiscard]] deadline earliest() const noexcept { return empty() ? never : entries_[0].due; }
-
-  void push(timer& alarm, deadline due) {
-    entries_.push_back({due, next_serial_++, &alarm});
-    settle(entries_.size() - 1, entries_.back());
-  }
-
-  timer& pop() noexcept {
-    timer& first = *entries_[0].alarm;
-    remove(first);
-    return first;
-  }
-
-  void remove(timer& alarm) noexcept {
-    const std::size_t hole = std::exchange(alarm.position, timer::unarmed);
-    const entry last = entries_.back();
-    entries_.pop_back();
-    if (hole < entries_.size()) {
-      settle(hole, last);
-    }
-    if (entries_.capacity() > kept_capacity && entries_.size() < entries_.capacity() / 8) {
-      entries_.shrink_to_fit();  // does nothing if memory is short
-    }
-  }
-
- private:
-  // Four children make the heap shallow, and they lie side by side.
-  static constexpr std::size_t fan_out = 4;
-  static constexpr std::size_t kept_capacity = 16384;
-
   struct entry {
     deadline due;
     std::uint64_t serial;
@@ -56,6 +25,42 @@ class timer_heap {
       return due < other.due || (due == other.due && serial < other.serial);
     }
   };
+  [[nodiscard]] bool empty() const noexcept { return entries_.empty(); }
+  [[nodiscard]] deadline earliest() const noexcept { return empty() ? never : entries_[0].due; }
+
+  void push(timer& alarm, deadline due) { insert({due, next_serial_++, &alarm}); }
+
+  entry pop() noexcept {
+    const entry first = entries_[0];
+    remove(*first.alarm);
+    return first;
+  }
+
+  // Undoes pop().
+  void put_back(const entry& popped) noexcept { insert(popped); }
+
+  void remove(timer& alarm) noexcept {
+    // Shrinking first leaves room for put_back(). It does nothing if memory is short.
+    if (entries_.capacity() > kept_capacity && entries_.size() < entries_.capacity() / 8) {
+      entries_.shrink_to_fit();
+    }
+    const std::size_t hole = std::exchange(alarm.position, timer::unarmed);
+    const entry last = entries_.back();
+    entries_.pop_back();
+    if (hole < entries_.size()) {
+      settle(hole, last);
+    }
+  }
+
+ private:
+  // Four children make the heap shallow, and they lie side by side.
+  static constexpr std::size_t fan_out = 4;
+  static constexpr std::size_t kept_capacity = 16384;
+
+  void insert(const entry& added) {
+    entries_.push_back(added);
+    settle(entries_.size() - 1, added);
+  }
 
   std::size_t put(std::size_t position, const entry& moved) noexcept {
     entries_[position] = moved;

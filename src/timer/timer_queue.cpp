@@ -1,6 +1,6 @@
 #include "timer/timer_queue.hpp"
 
-#include <exception>
+#include <chrono>
 #include <skua/detail/submission.hpp>
 
 #include "platform/cpus.hpp"
@@ -8,6 +8,12 @@
 #include "scheduler/this_thread.hpp"
 
 namespace skua::detail {
+
+namespace {
+
+constexpr std::chrono::milliseconds retry_delay{1};
+
+}  // namespace
 
 bool timer_queue::arm(timer& alarm, deadline due) {
   std::unique_lock lock(mutex_);
@@ -41,36 +47,28 @@ void timer_queue::keep_time() noexcept {
   platform::run_on_cpus(pool_.threads.allowed_cpus());
   std::unique_lock lock(mutex_);
   while (!closed_) {
-    submit_due(lock);
-    const deadline next = wakes_at_ = heap_.earliest();
+    const deadline next = wakes_at_ = submit_due() ? heap_.earliest() : clock::now() + retry_delay;
     lock.unlock();
     changed_.acquire_until(next);
     lock.lock();
   }
 }
 
-// Under the mutex, so that close() cannot overtake a timer on its way into the pool.
-void timer_queue::submit_due(std::unique_lock<std::mutex>& lock) noexcept {
+// Under the mutex, so that close() cannot overtake a timer on its way into the pool. False if
+// memory or threads ran out: the timer then stays where it was.
+bool timer_queue::submit_due() noexcept {
   for (const deadline now = clock::now(); heap_.earliest() <= now;) {
-    const timer due = heap_.pop();
+    const timer_heap::entry due = heap_.pop();
     try {
-      if (!submit_continuation(pool_, *due.work, due.urgency)) {
-        cancel(lock, *due.work);
+      if (submit_continuation(pool_, *due.alarm->work, due.alarm->urgency)) {
+        continue;
       }
-    } catch (...) {
-      cancel(lock, *due.work);
-      lock.unlock();
-      pool_.report(std::current_exception());
-      lock.lock();
+    } catch (...) {  // NOLINT(bugprone-empty-catch): handled as a refusal is
     }
+    heap_.put_back(due);
+    return false;
   }
-}
-
-std::size_t timer_queue::cancel(std::unique_lock<std::mutex>& lock, job& work) noexcept {
-  lock.unlock();
-  const std::size_t cancelled = this_thread::cancel_job(pool_, work);
-  lock.lock();
-  return cancelled;
+  return true;
 }
 
 std::size_t timer_queue::close() noexcept {
@@ -79,13 +77,21 @@ std::size_t timer_queue::close() noexcept {
   }
   std::unique_lock lock(mutex_);
   closed_ = true;
-  submit_due(lock);
+  submit_due();
   std::size_t cancelled = 0;
   while (!heap_.empty()) {
-    cancelled += cancel(lock, *heap_.pop().work);
+    job& work = *heap_.pop().alarm->work;
+    lock.unlock();
+    cancelled += this_thread::cancel_job(pool_, work);
+    lock.lock();
   }
   changed_.release();
   return cancelled;
+}
+
+void timer_queue::detach() noexcept {
+  const std::lock_guard lock(joiner_);
+  thread_ = {};
 }
 
 void timer_queue::join() noexcept {

@@ -27,11 +27,11 @@ class timer_queue {
 
   // For a closed queue.
   void join() noexcept;
+  void detach() noexcept;
 
  private:
   void keep_time() noexcept;
-  void submit_due(std::unique_lock<std::mutex>& lock) noexcept;
-  std::size_t cancel(std::unique_lock<std::mutex>& lock, job& work) noexcept;
+  bool submit_due() noexcept;
 
   scheduler& pool_;
   platform::semaphore changed_;

@@ -7,6 +7,7 @@
 //    consumer (a future). The second to leave frees it.
 //  - Whoever is second to set `done` or `continued` calls the continuation.
 
+#include <atomic>
 #include <concepts>
 #include <cstdint>
 #include <exception>
@@ -49,6 +50,38 @@ struct release_state {
 template <class State = state_base>
 using state_handle = std::unique_ptr<State, release_state>;
 
+// The state that a task follows. The task's claimer has one share in it, and a waiter can borrow
+// another to help it along, so that the task stays unclaimed, and cancellable, meanwhile.
+class shared_input {
+ public:
+  void reset(state_handle<> source) noexcept { state_ = source.release(); }
+  [[nodiscard]] state_base& get() const noexcept { return *state_; }
+
+  // False if the input is gone.
+  bool borrow() noexcept {
+    unsigned seen = shares_.load();
+    while (seen != 0 && !shares_.compare_exchange_weak(seen, seen + 1)) {
+    }
+    return seen != 0;
+  }
+
+  void give_back() noexcept {
+    if (--shares_ == 0) {
+      release_state{}(state_);
+    }
+  }
+
+  // Trades the claimer's share for the state itself. Null if it is borrowed.
+  state_handle<> take() noexcept {
+    unsigned alone = 1;
+    return state_handle<>(shares_.compare_exchange_strong(alone, 0) ? state_ : nullptr);
+  }
+
+ private:
+  state_base* state_ = nullptr;
+  std::atomic<unsigned> shares_{1};
+};
+
 class SKUA_API state_base : public job, public pooled {
  public:
   // ---- The consumer ----
@@ -59,8 +92,9 @@ class SKUA_API state_base : public job, public pooled {
   // False at the deadline. Given none, a worker first does what it can of the awaited work.
   bool wait_until(deadline limit) { return ready() || wait_slowly(limit); }
 
-  // On a worker, does whatever the result depends on that has not started.
-  void help() noexcept;
+  // On a worker, does whatever the result depends on that has not started. False if the result
+  // needs this thread to finish the task that it is in.
+  bool help() noexcept;
 
   // True if the task will never start. Otherwise asks it to stop.
   bool request_cancel() noexcept;
@@ -127,8 +161,8 @@ class SKUA_API state_base : public job, public pooled {
   virtual void call(runner* /*here*/) {}
   virtual void discard() noexcept {}
 
-  // For the claimer only: the state that must be ready before call().
-  virtual state_handle<>* input() noexcept { return nullptr; }
+  // What must be ready before call(). The claimer's share is call()'s to give back.
+  virtual shared_input* input() noexcept { return nullptr; }
 
   // For a state that someone else has claimed. The second is true if no task will ever start.
   virtual void help_inputs() noexcept {}
@@ -162,6 +196,7 @@ class SKUA_API state_base : public job, public pooled {
   void perform(runner* here) noexcept;
   void skip(runner* here) noexcept;
   void do_for_consumer(runner& here) noexcept;
+  state_handle<> cancel_claimed() noexcept;
   void give_up_place(runner* here) noexcept;
   state_base* finish(std::uint32_t added) noexcept;
   void finish_for_consumer() noexcept;

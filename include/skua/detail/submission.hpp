@@ -20,6 +20,7 @@ enum class request : std::uint8_t {
   visit,         // past the capacity, and throws if refused
   attempt,       // never blocks and never runs the task here
   continuation,  // as attempt, but past the capacity
+  held,          // as continuation, and past a shutdown while the pool has holds
 };
 
 enum class route { none, own_deque, global_queue, bounded_queue, this_thread };

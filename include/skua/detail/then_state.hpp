@@ -47,30 +47,32 @@ class then_state final : public future_state<then_result<G, T>>, private continu
   }
 
   void follow(state_handle<> source) noexcept {
-    source_ = std::move(source);
-    if (!source_->continue_with(*this) && input_ready() != nullptr) {
+    source_.reset(std::move(source));
+    if (!source_.get().continue_with(*this) && input_ready() != nullptr) {
       this->publish();
     }
   }
 
  private:
   state_base* input_ready() noexcept override { return this->schedule(); }
-  state_handle<>* input() noexcept override { return &source_; }
+  shared_input* input() noexcept override { return &source_; }
   void discard() noexcept override { function_.destroy(); }
 
   void call(runner* /*here*/) override {
     const typename manual<G>::emptier guard{function_};
-    const state_handle<> source = std::move(source_);
-    if (!source->has_value()) {
-      this->fail_as(*source);
+    struct share {
+      shared_input& input;
+      ~share() { input.give_back(); }
+    } const held{source_};
+    auto& source = static_cast<future_state<T>&>(source_.get());
+    if (!source.has_value()) {
+      this->fail_as(source);
       return;
     }
-    this->store([&]() -> decltype(auto) {
-      return call_with_value(function_.get(), static_cast<future_state<T>&>(*source));
-    });
+    this->store([&]() -> decltype(auto) { return call_with_value(function_.get(), source); });
   }
 
-  state_handle<> source_;
+  shared_input source_;
   manual<G> function_;
 };
 
