@@ -38,6 +38,14 @@ struct future_access {
     return future<T>(state);
   }
 
+  // `make` gives a future of a future. It is called last, so that a failure leaves nothing started.
+  template <class T, std::invocable Make>
+  static future<T> flatten(std::uint32_t pool, Make make) {
+    auto flat = std::make_unique<flatten_state<T>>(pool);
+    flat->follow(make().state_);
+    return future<T>(flat.release());
+  }
+
   template <class T>
   static future_state<T>& state_of(const future<T>& source) {
     return source.state();
@@ -116,10 +124,8 @@ class future : public detail::waitable<future<T>> {
     if constexpr (std::is_same_v<result, flat_result>) {
       return chain(std::forward<G>(function), where);
     } else {
-      // Allocated first, so that a failure leaves this future as it was.
-      auto flat = std::make_unique<detail::flatten_state<flat_result>>(state().pool_id());
-      flat->follow(chain(std::forward<G>(function), where).state_);
-      return future<flat_result>(flat.release());
+      return detail::future_access::flatten<flat_result>(
+          state().pool_id(), [&] { return chain(std::forward<G>(function), where); });
     }
   }
 

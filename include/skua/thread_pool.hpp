@@ -6,6 +6,7 @@
 #include <optional>
 #include <skua/detail/callable.hpp>
 #include <skua/detail/export.hpp>
+#include <skua/detail/resumption.hpp>
 #include <skua/detail/submission.hpp>
 #include <skua/detail/task_job.hpp>
 #include <skua/detail/task_state.hpp>
@@ -97,6 +98,18 @@ class SKUA_API thread_pool {
         entry.pool_id(), period, options, where, std::forward<F>(task));
     detail::periodic_job::start(entry.submitter(), work);
     return periodic(work);
+  }
+
+  // For co_await: the coroutine goes on in this pool, at once or after the delay. Neither takes a
+  // place under `capacity`. An outsider gets rejected_error after shutdown.
+  [[nodiscard]] detail::schedule_awaiter schedule(
+      detail::site where = detail::site::current()) noexcept {
+    return {*scheduler_, std::nullopt, where};
+  }
+
+  [[nodiscard]] detail::schedule_awaiter sleep_for(
+      duration delay, detail::site where = detail::site::current()) noexcept {
+    return {*scheduler_, delay, where};
   }
 
   // Waits until every accepted task, and all that they started, is done. Throws std::logic_error

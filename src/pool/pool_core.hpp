@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 
@@ -14,7 +15,8 @@ struct pool_core final : scheduler {
 
   timer_queue timers{*this};
 
-  std::once_flag attaching;
+  std::mutex attaching;
+  std::atomic<bool> attached{false};
   std::shared_ptr<void> attachment;
 };
 

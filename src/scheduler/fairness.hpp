@@ -4,6 +4,7 @@
 // own it would starve jobs. These are the rules for departing from it.
 
 #include <algorithm>
+#include <bit>
 #include <chrono>
 #include <cstddef>
 #include <skua/duration.hpp>
@@ -34,6 +35,23 @@ class patience {
   static constexpr std::size_t after_that = 16;
 
   std::size_t passes_ = 0;
+};
+
+// Tells a job that runs many tasks when to give its worker back. It reads the clock less often as
+// the tasks prove short.
+class time_slice {
+ public:
+  // Call this after each task.
+  bool is_over() noexcept {
+    ++ran_;
+    return (std::has_single_bit(ran_) || ran_ % largest_batch == 0) && clock::now() >= end_;
+  }
+
+ private:
+  static constexpr std::chrono::microseconds length{200};
+
+  deadline end_ = clock::now() + length;
+  std::size_t ran_ = 0;
 };
 
 // A worker ticks about every `tick_length`, by counting jobs, as a clock is too slow to read for

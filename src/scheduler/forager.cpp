@@ -1,7 +1,7 @@
 #include "scheduler/forager.hpp"
 
 #include <algorithm>
-#include <new>
+#include <utility>
 
 #include "platform/futex.hpp"
 #include "scheduler/scheduler.hpp"
@@ -10,7 +10,6 @@ namespace skua::detail {
 namespace {
 
 constexpr std::size_t victims_per_look = 8;
-constexpr std::chrono::nanoseconds batch_pause{1500};
 
 }  // namespace
 
@@ -26,19 +25,10 @@ forager::forager(seat& own, const fairness& pace) noexcept
 
 void forager::check_cancelling() noexcept { const inside_gate inside(*this); }
 
-// A worker that keeps pace with a producer takes the queue's cache lines from it for each job. So
-// after a short batch it waits until a longer one has had time to form.
-void forager::let_batch_form() noexcept {
-  if (std::exchange(catching_up_, false)) {
-    const deadline end = clock::now() + std::min(batch_pause, pool_.options.spin.get());
-    while (clock::now() < end) {
-      platform::relax_cpu();
-    }
-  }
-}
-
 job* forager::look() noexcept {
-  let_batch_form();
+  if (std::exchange(catching_up_, false)) {
+    let_batch_form(pool_.options.spin.get());
+  }
   const inside_gate inside(*this);
   job* found = take_one(lane::high);
   found = found != nullptr ? found : take_batch();
@@ -168,12 +158,7 @@ job* forager::rob(seat& victim, bool raid) noexcept {
 
 // Room is made before jobs are taken, so that running out of memory loses none.
 std::span<job*> forager::room_in(job_deque& deque, std::size_t wanted) noexcept {
-  try {
-    deque.reserve(wanted);
-  } catch (const std::bad_alloc&) {
-    wanted = 1;
-  }
-  return std::span(batch_).first(wanted);
+  return std::span(batch_).first(deque.try_reserve(wanted) ? wanted : 1);
 }
 
 job* forager::keep(job_deque& deque, std::span<job*> jobs) noexcept {

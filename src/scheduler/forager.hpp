@@ -42,7 +42,6 @@ class forager {
  private:
   class inside_gate;
 
-  void let_batch_form() noexcept;
   job* take_one(lane where) noexcept;
   job* take_batch() noexcept;
   template <class Rob>

@@ -13,6 +13,16 @@
 
 namespace skua::detail {
 
+// A consumer that keeps pace with a producer takes the queue's cache lines from it for each item.
+// So after a short batch, it waits until a longer one has had time to form.
+inline void let_batch_form(
+    std::chrono::nanoseconds most = std::chrono::nanoseconds::max()) noexcept {
+  constexpr std::chrono::nanoseconds pause{1500};
+  for (const deadline end = clock::now() + std::min(pause, most); clock::now() < end;) {
+    platform::relax_cpu();
+  }
+}
+
 class spinner {
  public:
   constexpr explicit spinner(std::chrono::nanoseconds limit) noexcept : limit_(limit) {}

@@ -2,8 +2,7 @@
 // in reverse. Whoever pushes to an idle strand submits the job, so there is never more than one.
 
 #include <atomic>
-#include <bit>
-#include <chrono>
+
 #include <memory>
 #include <new>
 #include <skua/detail/pooled.hpp>
@@ -11,14 +10,12 @@
 #include <utility>
 
 #include "scheduler/admission.hpp"
+#include "scheduler/fairness.hpp"
 #include "scheduler/scheduler.hpp"
 
 namespace skua {
 namespace detail {
 namespace {
-
-// After this long, a busy strand goes to the back of the global queue.
-constexpr std::chrono::microseconds time_slice{200};
 
 struct link : pooled {
   job* work = nullptr;
@@ -54,8 +51,7 @@ class strand_queue final : public job, public std::enable_shared_from_this<stran
     seat& own = seat_of(here);
     const running_strand frame{this, innermost};
     innermost = &frame;
-    const deadline slice_end = clock::now() + time_slice;
-    for (std::size_t ran = 1; refill(); ++ran) {
+    for (time_slice slice; refill();) {
       job& work = pop();
       if (own.pool.has(pool_flag::cancelling)) [[unlikely]] {
         work.cancel(own);
@@ -63,8 +59,7 @@ class strand_queue final : public job, public std::enable_shared_from_this<stran
         work.run(own);
       }
       own.retired.add();
-      const bool reads_clock = std::has_single_bit(ran) || ran % largest_batch == 0;
-      if (reads_clock && clock::now() >= slice_end && try_requeue(own)) {
+      if (slice.is_over() && try_requeue(own)) {
         break;
       }
     }
@@ -127,6 +122,7 @@ class strand_queue final : public job, public std::enable_shared_from_this<stran
     return *first->work;
   }
 
+  // To the back of the global queue.
   bool try_requeue(seat& own) noexcept {
     try {
       enqueue_another({&own, route::global_queue}, *this);

@@ -19,6 +19,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <skua/detail/ring.hpp>
 #include <skua/detail/sync.hpp>
 #include <span>
@@ -96,6 +97,15 @@ class work_deque {
       mask_ = current->capacity() - 1;
     }
     limit_ = head + current->capacity();
+  }
+
+  [[nodiscard]] bool try_reserve(std::size_t count) noexcept {
+    try {
+      reserve(count);
+      return true;
+    } catch (const std::bad_alloc&) {
+      return false;
+    }
   }
 
   // Removes the newest item, for a caller that knows what it is. False if thieves have it.

@@ -1,0 +1,186 @@
+#pragma once
+
+// Loops that need no grain size. The calling thread takes part, and runs nothing but the loop's own
+// work. They nest, and any number of threads may call them at once. After an exception, work not
+// yet started is skipped, running work finishes, and one exception is rethrown; others go to
+// on_error.
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <iterator>
+#include <optional>
+#include <skua/detail/callable.hpp>
+#include <skua/detail/loop.hpp>
+#include <skua/thread_pool.hpp>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace skua {
+
+struct loop_options {
+  // Iterations in each chunk but the last. 0: measure the body, and choose as the loop goes.
+  std::size_t grain = 0;
+  // What the profiler calls the loop, in place of its file and line.
+  std::string_view name{};
+};
+
+// Calls body(begin, end) on chunks that cover [first, last) exactly. A reversed range is empty.
+template <detail::integer First, detail::integer Last,
+          class Index = std::common_type_t<First, Last>>
+void parallel_for_chunks(detail::pool_at_site pool, First first, Last last,
+                         std::invocable<Index, Index> auto&& body,
+                         const loop_options& options = {}) {
+  detail::require_target(body);
+  const detail::index_range<Index> range(first, last);
+  const detail::origin from{detail::work_kind::loop, pool.where, options.name};
+  const auto chunk = [range, &body](std::uint64_t begin, std::uint64_t end) {
+    std::invoke(body, range[begin], range[end]);
+  };
+  if (options.grain == 0) {
+    detail::split(pool.pool, from, range.count, chunk);
+  } else {
+    detail::blocks{range.count, options.grain}.for_each(
+        pool.pool, from,
+        [&](std::uint64_t, std::uint64_t begin, std::uint64_t end) { chunk(begin, end); });
+  }
+}
+
+// Calls body(i) for each i in [first, last).
+template <detail::integer First, detail::integer Last,
+          class Index = std::common_type_t<First, Last>>
+void parallel_for(detail::pool_at_site pool, First first, Last last,
+                  std::invocable<Index> auto&& body, const loop_options& options = {}) {
+  detail::require_target(body);
+  const auto chunk = [&body](Index begin, Index end) {
+    detail::local_copy<std::remove_reference_t<decltype(body)>, Index> call = body;
+    for (Index i = begin; i < end; ++i) {
+      std::invoke(call, Index{i});
+    }
+  };
+  parallel_for_chunks(pool, first, last, chunk, options);
+}
+
+// Calls body(item) for each item. A range without random access is first walked once, serially.
+template <std::ranges::forward_range Range,
+          std::invocable<std::ranges::range_reference_t<Range>> Body>
+void parallel_for_each(detail::pool_at_site pool, Range&& range, Body&& body,
+                       const loop_options& options = {}) {
+  detail::require_target(body);
+  using iterator = std::ranges::iterator_t<Range>;
+  if constexpr (std::random_access_iterator<iterator>) {
+    using difference = std::iter_difference_t<iterator>;
+    const auto chunk = [&body, items = std::ranges::begin(range)](std::int64_t begin,
+                                                                  std::int64_t end) {
+      detail::local_copy<std::remove_reference_t<Body>, std::iter_reference_t<iterator>> call =
+          body;
+      const iterator last = items + static_cast<difference>(end);
+      for (iterator item = items + static_cast<difference>(begin); item != last; ++item) {
+        std::invoke(call, *item);
+      }
+    };
+    const auto count = static_cast<std::int64_t>(std::ranges::distance(range));
+    parallel_for_chunks(pool, std::int64_t{0}, count, chunk, options);
+  } else {
+    std::vector<iterator> items;
+    for (iterator item = std::ranges::begin(range); item != std::ranges::end(range); ++item) {
+      items.push_back(item);
+    }
+    parallel_for(
+        pool, std::size_t{0}, items.size(), [&](std::size_t i) { std::invoke(body, *items[i]); },
+        options);
+  }
+}
+
+namespace detail {
+
+// A literal 0 as the identity does not narrow a sum of doubles or longs to int.
+template <class Identity, class Term>
+using reduction =
+    typename std::conditional_t<std::is_arithmetic_v<Identity> && std::is_arithmetic_v<Term>,
+                                std::common_type<Identity, Term>,
+                                std::type_identity<Identity>>::type;
+
+// The combination of term(begin) to term(end - 1), of which there is at least one.
+template <class T, class Term, class Combine>
+T fold(std::uint64_t begin, std::uint64_t end, Term term, Combine& combine) {
+  T total = term(begin);
+  for (std::uint64_t i = begin + 1; i < end; ++i) {
+    total = std::invoke(combine, std::move(total), term(i));
+  }
+  return total;
+}
+
+}  // namespace detail
+
+// Combines the identity and map(i) for each i in [first, last), in order. `combine` need only be
+// associative, and the result has the same bits on every run and at every pool size.
+template <
+    detail::integer First, detail::integer Last, std::movable Identity,
+    class Index = std::common_type_t<First, Last>, std::invocable<Index> Map,
+    class T = detail::reduction<Identity, std::remove_cvref_t<std::invoke_result_t<Map&, Index>>>,
+    std::invocable<T, T> Combine>
+[[nodiscard]] T parallel_reduce(detail::pool_at_site pool, First first, Last last,
+                                Identity identity, Map&& map, Combine&& combine) {
+  detail::require_target(map);
+  detail::require_target(combine);
+  const detail::index_range<Index> range(first, last);
+  const auto parts = detail::blocks::fixed_for(range.count);
+  std::vector<std::optional<T>> totals(parts.number());
+  parts.for_each(pool.pool, {detail::work_kind::loop, pool.where},
+                 [&](std::uint64_t block, std::uint64_t begin, std::uint64_t end) {
+                   const auto term = [&map, range](std::uint64_t i) {
+                     return static_cast<T>(std::invoke(map, range[i]));
+                   };
+                   totals[block].emplace(detail::fold<T>(begin, end, term, combine));
+                 });
+  T result = static_cast<T>(std::move(identity));
+  for (std::optional<T>& total : totals) {
+    result = std::invoke(combine, std::move(result), std::move(*total));
+  }
+  return result;
+}
+
+// Writes the inclusive scan of the input, which may be the output too, and returns the end of what
+// it wrote. `combine` need only be associative, and the result has the same bits on every run and
+// at every pool size.
+template <std::ranges::random_access_range Range, std::random_access_iterator Output,
+          std::copyable T = std::ranges::range_value_t<Range>,
+          std::invocable<T, T> Combine = std::plus<>>
+Output parallel_scan(detail::pool_at_site pool, Range&& input, Output output,
+                     Combine&& combine = {}) {
+  detail::require_target(combine);
+  const detail::origin from{detail::work_kind::loop, pool.where};
+  const auto count = static_cast<std::uint64_t>(std::ranges::distance(input));
+  const auto term = [items = std::ranges::begin(input)](std::uint64_t i) -> T {
+    return items[static_cast<std::ranges::range_difference_t<Range>>(i)];
+  };
+  const auto add = [&combine](T left, T right) {
+    return static_cast<T>(std::invoke(combine, std::move(left), std::move(right)));
+  };
+
+  // First each block's total, then what comes before each block, then each block's own scan.
+  const auto parts = detail::blocks::fixed_for(count);
+  std::vector<std::optional<T>> before(parts.number() + 1);
+  parts.for_each(pool.pool, from, [&](std::uint64_t block, std::uint64_t begin, std::uint64_t end) {
+    before[block + 1].emplace(detail::fold<T>(begin, end, term, add));
+  });
+  for (std::size_t block = 2; block < parts.number(); ++block) {
+    before[block] = add(*before[block - 1], std::move(*before[block]));
+  }
+  parts.for_each(pool.pool, from, [&](std::uint64_t block, std::uint64_t begin, std::uint64_t end) {
+    T running = block == 0 ? term(begin) : add(std::move(*before[block]), term(begin));
+    Output next = output + static_cast<std::iter_difference_t<Output>>(begin);
+    *next = running;
+    for (std::uint64_t i = begin + 1; i < end; ++i) {
+      running = add(std::move(running), term(i));
+      *++next = running;
+    }
+  });
+  return output + static_cast<std::iter_difference_t<Output>>(count);
+}
+
+}  // namespace skua

@@ -1,0 +1,74 @@
+#include <skua/detail/resumption.hpp>
+#include <skua/detail/submission.hpp>
+#include <utility>
+
+namespace skua::detail {
+namespace {
+
+// The innermost call of resume() on this thread.
+struct trampoline {
+  std::coroutine_handle<> running;
+  std::coroutine_handle<> next;
+};
+
+constinit thread_local trampoline innermost;
+
+}  // namespace
+
+void resume(std::coroutine_handle<> first) noexcept {
+  const trampoline outer = innermost;
+  for (std::coroutine_handle<> next = first; next; next = innermost.next) {
+    innermost = {next, nullptr};
+    next.resume();
+  }
+  innermost = outer;
+}
+
+void hand_over(std::coroutine_handle<> from, std::coroutine_handle<> to) noexcept {
+  if (innermost.running == from && !innermost.next) {
+    innermost.next = to;
+  } else {
+    resume(to);  // someone else's code resumed `from`, so no loop of ours is just below it
+  }
+}
+
+void resumption::run(runner& here) noexcept {
+  const observed_scope observed(here, this, false);
+  resume(waiter_);
+}
+
+std::size_t resumption::cancel(runner& here) noexcept {
+  here.note_dropped(this);
+  here.cancelled.add();
+  unwind();
+  return 1;
+}
+
+void resumption::unwind() noexcept {
+  cancelled_ = true;
+  resume(waiter_);
+}
+
+void resumption::note_made(std::uint32_t pool_id) const noexcept {
+  if (pools_may_be_watched.load(std::memory_order_relaxed)) [[unlikely]] {
+    detail::note_made(pool_id, this, {work_kind::coroutine, where_});
+  }
+}
+
+// Once the job is queued, the coroutine may go on elsewhere, and this may be gone.
+void schedule_awaiter::await_suspend(std::coroutine_handle<> waiter) {
+  waiter_ = waiter;
+  note_made(id_of(pool_));
+  if (!delay_) {
+    if (!submit_continuation(pool_, *this)) {
+      throw rejected_error(rejection::shut_down);
+    }
+    return;
+  }
+  const submission entry(pool_, request::visit);
+  if (!arm(pool_, alarm_, deadline_after(*delay_))) {
+    throw cancelled_error();
+  }
+}
+
+}  // namespace skua::detail
