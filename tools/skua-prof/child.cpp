@@ -25,14 +25,16 @@ constexpr std::array forwarded_signals{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1
 std::atomic<pid_t> child_id;
 
 void forward(int signal, siginfo_t* about, void*) {
-  // A terminal's keys reach the whole process group, so the child has that signal already.
+  // A terminal's keys reach the whole process group, and a server may take a second Ctrl-C as
+  // an order to quit at once.
   const bool from_keyboard = (signal == SIGINT || signal == SIGQUIT) && about->si_code != SI_USER &&
                              about->si_code != SI_QUEUE;
-  if (!from_keyboard && about->si_pid != child_id) {
-    const int saved = errno;
+  const int saved = errno;
+  const bool has_it = from_keyboard && getpgid(child_id) == getpgrp();
+  if (!has_it && about->si_pid != child_id) {
     kill(child_id, signal);
-    errno = saved;
   }
+  errno = saved;
 }
 
 pid_t spawn(std::vector<std::string>& command, const sigset_t& mask) {

@@ -1,0 +1,222 @@
+#include "chart/charts.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace skua::chart {
+namespace {
+
+// In pixels. All charts share their margins, so that those with one axis line up.
+constexpr double width = 1000;
+constexpr double left = 170;
+constexpr double plot_width = width - left - 36;
+constexpr double line_height = 22;
+constexpr double letter_width = 7.3;
+constexpr std::size_t label_letters = 22;
+
+std::string number(double value) {
+  std::string text = std::to_string(std::round(value * 100) / 100);
+  text.erase(text.find_last_not_of('0') + 1);
+  return text.ends_with('.') ? text.erase(text.size() - 1) : text;
+}
+
+double x_of(const axis& across, double value) { return left + across.position(value) * plot_width; }
+
+markup tooltip(const std::string& text) { return element("title", {}, text); }
+
+markup text(double x, double y, const char* anchor, const markup& content) {
+  return element("text", {{"x", number(x)}, {"y", number(y + 4)}, {"text-anchor", anchor}},
+                 content);
+}
+
+/// Keeps the end of a long label, where a path has its file and line.
+std::string shortened(const std::string& label) {
+  std::size_t columns = 0;
+  for (std::size_t start = label.size(); start-- > 1;) {
+    const auto byte = static_cast<unsigned char>(label[start]);
+    // Continuation bytes take no room, and letters of three bytes or more are often wide.
+    const std::size_t room = byte >= 0xE0 ? 2 : (byte & 0xC0) == 0x80 ? 0 : 1;
+    columns += room;
+    if (room > 0 && columns >= label_letters - 2) {
+      return "…" + label.substr(start);
+    }
+  }
+  return label;
+}
+
+markup row_label(double y, const std::string& label) {
+  return text(left - 8, y, "end", tooltip(label) + shortened(label));
+}
+
+std::string rectangle(double x, double y, double wide, double high) {
+  return "M" + number(x) + " " + number(y) + "h" + number(wide) + "v" + number(high) + "H" +
+         number(x) + "z";
+}
+
+markup filled(const std::string& outline, const std::string& colour, double opacity = 1,
+              const markup& content = {}) {
+  return element("path", {{"d", outline}, {"fill", colour}, {"opacity", number(opacity)}}, content);
+}
+
+markup faint(double x, double y, double wide, double high, double opacity) {
+  return filled(rectangle(x, y, wide, high), "currentColor", opacity);
+}
+
+markup grid(const axis& across, double top, double bottom) {
+  markup drawn;
+  for (const double tick : across.ticks) {
+    const double x = x_of(across, tick);
+    drawn += faint(x - 0.5, top, 1, bottom - top + 4, 0.15);
+    drawn += text(x, bottom + 14, "middle", across.label(tick));
+  }
+  return drawn;
+}
+
+/// Draws the legend from the top, and gives its height.
+double draw_legend(markup& drawn, const std::vector<series>& legend) {
+  double x = left;
+  double y = 0;
+  for (const series& entry : legend) {
+    const std::string name = shortened(entry.name);
+    const double room = 32 + letter_width * static_cast<double>(name.size());
+    if (x + room > width) {
+      x = left;
+      y += line_height;
+    }
+    drawn += filled(rectangle(x, y + 4, 10, 10), entry.colour);
+    drawn += text(x + 15, y + 9, "start", tooltip(entry.name) + name);
+    x += room;
+  }
+  return y + line_height + 4;
+}
+
+markup draw_boxes(const std::vector<box>& boxes, const std::vector<series>& legend,
+                  const axis& across, double y, double height) {
+  markup drawn;
+  // Boxes without a tooltip share one path for each series, which keeps a timeline small.
+  std::map<std::size_t, std::string> shared;
+  for (const box& each : boxes) {
+    const double top = std::clamp(each.top, 0.0, 1.0);
+    const double high = (top - std::clamp(each.bottom, 0.0, top)) * height;
+    const double x = x_of(across, each.from);
+    const double wide = std::max(x_of(across, each.to) - x, 0.0);
+    const double upper = y + (1 - top) * height;
+    if (!each.tooltip.empty()) {
+      // A gap tells neighbours apart, and the least size keeps an outlier in sight.
+      const double lift = std::max(1.5 - high, 0.0);
+      drawn += filled(rectangle(x, upper - lift, std::max(wide - 0.7, 0.7), high + lift),
+                      legend.at(each.series).colour, 1, tooltip(each.tooltip));
+    } else if (high > 0.01) {
+      shared[each.series] += rectangle(x, upper, wide, high);
+    }
+  }
+  markup below;
+  for (const auto& [index, outline] : shared) {
+    below += filled(outline, legend.at(index).colour);
+  }
+  return below + drawn;
+}
+
+markup picture(const std::string& title, double height, const markup& drawn) {
+  return element("svg",
+                 {{"xmlns", "http://www.w3.org/2000/svg"},
+                  {"viewBox", "0 0 " + number(width) + " " + number(height)},
+                  {"role", "img"},
+                  {"aria-label", title},
+                  {"fill", "currentColor"},
+                  {"font-family", "ui-monospace, Menlo, Consolas, monospace"},
+                  {"font-size", "12"}},
+                 drawn);
+}
+
+}  // namespace
+
+markup lanes(const std::string& title, const std::vector<lane>& rows,
+             const std::vector<series>& legend, const axis& across) {
+  markup drawn;
+  const double top = draw_legend(drawn, legend);
+  const double pitch = rows.size() <= 8 ? 36 : rows.size() <= 24 ? 24 : 16;
+  const double bottom = top + pitch * static_cast<double>(rows.size());
+  drawn += grid(across, top, bottom);
+  double y = top;
+  for (const lane& row : rows) {
+    const double height = pitch * 0.85;
+    drawn += faint(left, y, plot_width, height, 0.04) + row_label(y + height / 2, row.label);
+    drawn += draw_boxes(row.boxes, legend, across, y, height);
+    y += pitch;
+  }
+  return picture(title, bottom + line_height + 2, drawn);
+}
+
+markup area(const std::string& title, const std::vector<point>& points, const std::string& colour,
+            const axis& across, const axis& up) {
+  constexpr double top = 10;
+  constexpr double bottom = 130;
+  const auto y_of = [&](double value) { return bottom - up.position(value) * (bottom - top); };
+  markup drawn = grid(across, top, bottom);
+  for (const double tick : up.ticks) {
+    drawn += faint(left, y_of(tick) - 0.5, plot_width, 1, 0.15);
+    drawn += text(left - 8, y_of(tick), "end", up.label(tick));
+  }
+  std::string line;
+  for (const point& each : points) {
+    line += (line.empty() ? "M" : "L") + number(x_of(across, each.x)) + " " + number(y_of(each.y));
+  }
+  if (!points.empty()) {
+    const std::string floor = "V" + number(bottom) + "H" + number(x_of(across, points.front().x));
+    drawn += filled(line + floor, colour, 0.25);
+    drawn += element("path",
+                     {{"d", line}, {"fill", "none"}, {"stroke", colour}, {"stroke-width", "1.5"}});
+  }
+  return picture(title, bottom + line_height + 2, drawn);
+}
+
+markup heatmap(const std::string& title, const std::vector<heat_row>& rows,
+               const std::vector<std::string>& columns, const std::string& colour,
+               const axis::labeller& label) {
+  double most = 0;
+  for (const heat_row& row : rows) {
+    for (const double value : row.values) {
+      most = std::max(most, value);
+    }
+  }
+  const double wide = std::min(plot_width / static_cast<double>(columns.size()), 90.0);
+  const double high = std::clamp(wide, 14.0, 34.0);
+  const auto room_for = [](const std::string& words) {
+    return letter_width * static_cast<double>(words.size()) + 4;
+  };
+
+  markup drawn;
+  double free_from = 0;
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    const double middle = left + wide * (static_cast<double>(column) + 0.5);
+    const double half = room_for(columns[column]) / 2;
+    if (middle - half >= free_from) {
+      drawn += text(middle, 9, "middle", columns[column]);
+      free_from = middle + half;
+    }
+  }
+  double y = line_height;
+  for (const heat_row& row : rows) {
+    drawn += row_label(y + high / 2, row.label);
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+      const double x = left + wide * static_cast<double>(column);
+      const double value = row.values.at(column);
+      if (value <= 0) {
+        drawn += faint(x, y, wide - 2, high - 2, 0.04);
+        continue;
+      }
+      const std::string figure = label(value);
+      drawn += filled(rectangle(x, y, wide - 2, high - 2), colour, 0.12 + 0.58 * value / most,
+                      tooltip(row.label + ", " + columns[column] + ": " + figure));
+      if (room_for(figure) <= wide) {
+        drawn += text(x + wide / 2 - 1, y + high / 2 - 1, "middle", figure);
+      }
+    }
+    y += high;
+  }
+  return picture(title, y, drawn);
+}
+
+}  // namespace skua::chart

@@ -1,0 +1,118 @@
+#include "commands.hpp"
+
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <system_error>
+
+#include "printable.hpp"
+#include "reader.hpp"
+#include "report/report.hpp"
+
+namespace skua::prof {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int cannot_record = 125;
+constexpr int cannot_execute = 126;
+constexpr int not_found = 127;
+
+std::string report_on(const std::string& input, const std::string& format) {
+  const recording recorded = read_recording(input);
+  const auto render = format == "json" ? json_report : format == "html" ? html_report : text_report;
+  return render(recorded, diagnose(recorded));
+}
+
+void write(std::ostream& stream, const std::string& name, const std::string& text) {
+  if (!(stream << text << std::flush)) {
+    throw std::system_error(errno, std::generic_category(), "cannot write " + name);
+  }
+}
+
+void write_file(const std::string& path, const std::string& text) {
+  std::ofstream file(path, std::ios::binary);
+  write(file, path, text);
+}
+
+bool same_file(const std::string& one, const std::string& other) {
+  std::error_code missing;
+  return fs::equivalent(one, other, missing);
+}
+
+/// Empties the file, so that an earlier run cannot pass for this one, and so that a bad path shows
+/// before the program starts. Gives a path that holds if the program changes directory.
+std::string prepare_recording(const std::string& output, const std::string& program) {
+  std::error_code missing;
+  if (fs::exists(output, missing) && !fs::is_regular_file(output, missing)) {
+    throw std::runtime_error("cannot record into " + output + ": it is not a regular file");
+  }
+  if (same_file(output, program)) {
+    throw std::runtime_error("cannot record into " + output + ": it is the program");
+  }
+  write_file(output, "");
+  return fs::canonical(output).string();
+}
+
+bool remove_if_empty(const std::string& path) {
+  std::error_code missing;
+  const bool empty = fs::is_empty(path, missing);
+  if (empty) {
+    fs::remove(path, missing);
+  }
+  return empty;
+}
+
+}  // namespace
+
+void complain(const std::string& message) {
+  std::cerr << "skua-prof: " << printable(message) << '\n';
+}
+
+void report(const std::string& input, const std::string& format, const std::string& output) {
+  if (same_file(input, output)) {
+    throw std::runtime_error("the report would overwrite the recording " + input);
+  }
+  const std::string text = report_on(input, format);
+  if (output.empty()) {
+    write(std::cout, "the report", text);
+  } else {
+    write_file(output, text);
+  }
+}
+
+ending run(const std::vector<std::string>& command, const std::string& output) {
+  std::string path;
+  ending ended{.status = cannot_record};
+  try {
+    path = prepare_recording(output, command.front());
+  } catch (const std::exception& error) {
+    complain(error.what());
+    return ended;
+  }
+  try {
+    ended = run_child(command, "SKUA_PROFILE", path);
+  } catch (const std::system_error& error) {
+    complain(error.what());
+    remove_if_empty(path);
+    const bool missing = error.code() == std::errc::no_such_file_or_directory;
+    return {.status = missing ? not_found : cannot_execute};
+  }
+  if (remove_if_empty(path)) {
+    complain("no pool was recorded: " + command.front() +
+             " made no skua::thread_pool, ended before the first write, is setuid, or cleared "
+             "SKUA_PROFILE");
+    return ended;
+  }
+  // The status is the program's, whatever becomes of the report.
+  try {
+    std::cerr << '\n' + report_on(path, "text") << '\n';
+    complain("the recording is in " + output);
+  } catch (const std::exception& error) {
+    complain(error.what());
+  }
+  return ended;
+}
+
+}  // namespace skua::prof

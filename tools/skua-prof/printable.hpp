@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace skua::prof {
+
+/// Spells out, as `\u001b`, each character of UTF-8 text that would move a terminal's cursor, break
+/// a line or turn the text around it backwards.
+std::string printable(std::string_view text);
+
+}  // namespace skua::prof
