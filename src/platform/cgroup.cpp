@@ -1,6 +1,7 @@
-#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <fstream>
+#include <map>
 #include <sstream>
 #include <string>
 
@@ -33,7 +34,7 @@ std::optional<fs::path> own_cgroup(const fs::path& root, version wanted) {
 }
 
 // No limit is "max" in version 2, and -1 in version 1.
-std::optional<std::size_t> quota_in(const fs::path& folder, version kind) {
+std::optional<double> quota_in(const fs::path& folder, version kind) {
   std::int64_t quota = 0;
   std::int64_t period = 0;
   if (kind == version::two) {
@@ -45,7 +46,7 @@ std::optional<std::size_t> quota_in(const fs::path& folder, version kind) {
   if (quota <= 0 || period <= 0) {
     return std::nullopt;
   }
-  return static_cast<std::size_t>(((quota - 1) / period) + 1);
+  return static_cast<double>(quota) / static_cast<double>(period);
 }
 
 struct cgroup_mount {
@@ -75,10 +76,13 @@ std::optional<cgroup_mount> cpu_mount(const std::string& line) {
   return std::nullopt;
 }
 
-}  // namespace
+struct cpu_limit {
+  double quota;
+  fs::path folder;
+};
 
-std::optional<std::size_t> cgroup_cpu_quota(const fs::path& root) {
-  std::optional<std::size_t> tightest;
+std::optional<cpu_limit> tightest_limit(const fs::path& root) {
+  std::optional<cpu_limit> tightest;
   std::ifstream mounts(root / "proc/self/mountinfo");
   for (std::string line; std::getline(mounts, line);) {
     const auto mount = cpu_mount(line);
@@ -92,12 +96,38 @@ std::optional<std::size_t> cgroup_cpu_quota(const fs::path& root) {
         break;  // our cgroup is outside what this mount shows
       }
       folder /= step;
-      if (const auto quota = quota_in(folder, mount->kind)) {
-        tightest = std::min(*quota, tightest.value_or(*quota));
+      const auto quota = quota_in(folder, mount->kind);
+      if (quota && (!tightest || *quota < tightest->quota)) {
+        tightest = cpu_limit{*quota, folder};
       }
     }
   }
   return tightest;
+}
+
+}  // namespace
+
+std::optional<std::size_t> cgroup_cpu_quota(const fs::path& root) {
+  const auto limit = tightest_limit(root);
+  return limit ? std::optional(static_cast<std::size_t>(std::ceil(limit->quota))) : std::nullopt;
+}
+
+// The time is throttled_usec in version 2, and throttled_time, in nanoseconds, in version 1.
+std::optional<cpu_throttling> cgroup_throttling(const fs::path& root) {
+  const auto limit = tightest_limit(root);
+  if (!limit) {
+    return std::nullopt;
+  }
+  std::map<std::string, std::uint64_t> totals;
+  std::ifstream file(limit->folder / "cpu.stat");
+  for (std::string name; file >> name;) {
+    file >> totals[name];
+  }
+  if (!totals.contains("nr_throttled")) {
+    return std::nullopt;
+  }
+  return cpu_throttling{limit->quota, totals["nr_periods"], totals["nr_throttled"],
+                        (totals["throttled_usec"] * 1000) + totals["throttled_time"]};
 }
 
 }  // namespace skua::platform

@@ -1,0 +1,54 @@
+#include "profile/output.hpp"
+
+#include <cstdio>
+#include <filesystem>
+#include <system_error>
+#include <utility>
+
+#include "platform/process.hpp"
+
+namespace skua::detail::profile {
+
+void report_failure(std::string_view path, const std::exception& error) noexcept {
+  const auto print = [&](const char* reason) {
+    std::fprintf(stderr, "skua: cannot write the recording to \"%.*s\": %s\n",
+                 static_cast<int>(path.size()), path.data(), reason);
+  };
+  try {
+    const auto* from_system = dynamic_cast<const std::system_error*>(&error);
+    print(from_system != nullptr ? from_system->code().message().c_str() : error.what());
+  } catch (const std::bad_alloc&) {
+    print(error.what());
+  }
+}
+
+output::output(std::string path, source from)
+    : path_(std::move(path)), from_(from), file_(platform::claimed_file::claim(path_)) {
+  if (file_ == nullptr || (is_from_environment() && file_->is_fresh())) {
+    std::filesystem::path own = path_;
+    path_ =
+        own.replace_extension(std::to_string(platform::process_id()) + own.extension().string());
+    file_ = platform::claimed_file::claim(path_);
+  }
+  if (file_ == nullptr) {
+    throw std::system_error(std::make_error_code(std::errc::device_or_resource_busy));
+  }
+}
+
+bool output::write(std::string_view text) noexcept {
+  try {
+    file_->replace(text);
+    return true;
+  } catch (const std::exception& error) {
+    fail(error);
+    return false;
+  }
+}
+
+void output::fail(const std::exception& error) noexcept {
+  if (!std::exchange(has_failed_, true)) {
+    report_failure(path_, error);
+  }
+}
+
+}  // namespace skua::detail::profile
