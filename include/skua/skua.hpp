@@ -4,11 +4,13 @@
 #include <skua/errors.hpp>
 #include <skua/fork_join.hpp>
 #include <skua/future.hpp>
+#include <skua/mutex.hpp>
 #include <skua/options.hpp>
 #include <skua/parallel.hpp>
 #include <skua/parallel_sort.hpp>
 #include <skua/per_thread.hpp>
 #include <skua/periodic.hpp>
+#include <skua/profiler.hpp>
 #include <skua/promise.hpp>
 #include <skua/stats.hpp>
 #include <skua/strand.hpp>

@@ -7,6 +7,7 @@
 #include "memory/allocator.hpp"
 #include "pool/pool_core.hpp"
 #include "pool/validation.hpp"
+#include "profile/recorder.hpp"
 #include "scheduler/registry.hpp"
 #include "scheduler/scheduler.hpp"
 #include "scheduler/this_thread.hpp"
@@ -36,6 +37,7 @@ std::shared_ptr<scheduler> make_scheduler(pool_options options) {
   auto pool =
       std::make_shared<detail::pool_core>(detail::checked(std::move(options)), std::move(hooks));
   detail::registry::add(*pool);
+  detail::profile_pool_begins(*pool);
   return pool;
 }
 
@@ -84,6 +86,7 @@ thread_pool::~thread_pool() {
     scheduler_->threads.detach();
     timers_of(*scheduler_).detach();
   }
+  detail::profile_pool_ends(*scheduler_);
   scheduler_->set(pool_flag::abandoned);
   detail::this_thread::leave_abandoned_pools();
 }
