@@ -12,6 +12,7 @@
 namespace bench {
 
 inline constexpr std::string_view classic_name = "classic";
+inline constexpr std::string_view serial_name = "serial";
 inline constexpr std::string_view skua_name = "skua";
 
 // One row for one pool.

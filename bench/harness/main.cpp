@@ -46,7 +46,8 @@ int main(int argc, char** argv) {
 
   auto& pools = bench::contenders();
   std::ranges::sort(pools, {}, [](const bench::contender& pool) {
-    return std::tuple(pool.name != bench::classic_name, pool.name == bench::skua_name, pool.name);
+    return std::tuple(pool.name != bench::serial_name, pool.name != bench::classic_name,
+                      pool.name == bench::skua_name, pool.name);
   });
   const bool passed = bench::run_benchmarks(arguments, pools);
   bench::print_table(arguments.has_format ? std::cerr : std::cout, pools);

@@ -41,6 +41,10 @@ measurement time_rounds(const settings& chosen, std::uint64_t size, const round_
   return repeat(round, size, chosen.min_time);
 }
 
+measurement in_microseconds(const measurement& nanoseconds) {
+  return {nanoseconds.figure / 1000, nanoseconds.cpu.value() / 1000};
+}
+
 seconds cpu_time() { return seconds(static_cast<double>(std::clock()) / CLOCKS_PER_SEC); }
 
 double resident_bytes() {

@@ -15,6 +15,8 @@ using round_function = std::function<std::uint64_t(std::uint64_t size)>;
 // Warms up, then repeats the round for the minimum time. Gives nanoseconds per operation.
 measurement time_rounds(const settings& chosen, std::uint64_t size, const round_function& round);
 
+measurement in_microseconds(const measurement& nanoseconds);
+
 // Of all the threads of this process.
 seconds cpu_time();
 

@@ -40,6 +40,9 @@ constexpr target times_classic_at_most(double ratio) {
 }
 constexpr target at_most(double figure) { return {target::kind::at_most, figure}; }
 
+// Where the work is the cost, a tie is the most that a pool can do. This allows for noise.
+inline constexpr target no_slower = times_faster(0.95);
+
 struct row {
   std::string_view name;
   unit measured_in;

@@ -1,5 +1,6 @@
 #include <oneapi/tbb/flow_graph.h>
 #include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/parallel_invoke.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
@@ -19,6 +20,11 @@ namespace flow = tbb::flow;
 using task_node = flow::continue_node<flow::continue_msg>;
 // Runs straight after its last input, with no task of its own. Its body must be noexcept for that.
 using continuation_node = flow::continue_node<flow::continue_msg, flow::lightweight>;
+
+using index_range = tbb::blocked_range<std::size_t>;
+
+tbb::static_partitioner partitioner_for(even_cost) { return {}; }
+tbb::auto_partitioner partitioner_for(rising_cost) { return {}; }
 
 struct group_sink {
   void execute(auto task) { group.run(std::move(task)); }
@@ -66,6 +72,15 @@ class onetbb_adapter {
     std::pair<std::uint64_t, std::uint64_t> results;
     tbb::parallel_invoke([&] { results.first = left(); }, [&] { results.second = right(); });
     return results;
+  }
+
+  // A program that uses the default arena does not pay to enter it for each loop either.
+  auto attached(const auto& body) { return arena_.execute(body); }
+
+  static void for_chunks(auto cost, std::size_t count, auto body) {
+    tbb::parallel_for(
+        index_range(0, count), [body](const index_range& part) { body(part.begin(), part.end()); },
+        partitioner_for(cost));
   }
 
   void execute_with(urgency level, auto task) {

@@ -33,6 +33,10 @@ class skua_adapter {
   static std::uint64_t fork_root(auto task) { return task(); }
   auto fork_join(auto left, auto right) { return skua::fork_join(pool_, left, right); }
 
+  void for_chunks(auto /*cost*/, std::size_t count, const auto& body) {
+    skua::parallel_for_chunks(pool_, std::size_t{0}, count, body);
+  }
+
   void execute_with(urgency level, auto task) {
     const auto priority = level == urgency::low    ? skua::priority::low
                           : level == urgency::high ? skua::priority::high

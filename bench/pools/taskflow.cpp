@@ -1,3 +1,4 @@
+#include <taskflow/algorithm/for_each.hpp>
 #include <taskflow/taskflow.hpp>
 #include <utility>
 #include <vector>
@@ -6,6 +7,11 @@
 
 namespace bench {
 namespace {
+
+using index_range = tf::IndexRange<std::size_t>;
+
+tf::StaticPartitioner<> partitioner_for(even_cost) { return {}; }
+tf::GuidedPartitioner<> partitioner_for(rising_cost) { return {}; }
 
 class taskflow_adapter {
  public:
@@ -26,6 +32,12 @@ class taskflow_adapter {
     results.second = right();
     group.corun();
     return results;
+  }
+
+  void for_chunks(auto cost, std::size_t count, auto body) {
+    const auto chunk = [body](const index_range& part) { body(part.begin(), part.end()); };
+    submit(tf::make_for_each_by_index_task(index_range(0, count, 1), chunk, partitioner_for(cost)))
+        .get();
   }
 
   std::uint64_t chain(std::size_t links, auto step) {

@@ -1,5 +1,5 @@
-// What a pool's adapter offers. Only `adapter` is required: each other concept either adds rows,
-// or replaces a fallback below with the pool's own better way.
+// What a pool's adapter offers. Only the constructor is required: each concept adds rows, and each
+// fallback below can be replaced with the pool's own better way.
 #pragma once
 
 #include <chrono>
@@ -85,6 +85,27 @@ concept has_timers = adapter<Pool> && requires(Pool pool, tiny_task task) {
 template <class Pool>
 concept has_strands =
     adapter<Pool> && requires(Pool pool, tiny_task task) { pool.make_strand().execute(task); };
+
+// What a loop's author knows of its iterations, and so may choose a schedule by.
+struct even_cost {};
+struct rising_cost {};
+
+// for_chunks(cost, n, f) calls f(begin, end) on chunks that cover [0, n).
+template <class Pool>
+concept has_loops = requires(Pool pool, std::size_t count, void (*body)(std::size_t, std::size_t)) {
+  pool.for_chunks(even_cost{}, count, body);
+  pool.for_chunks(rising_cost{}, count, body);
+};
+
+// Calls the body on this thread. A pool that a thread must join to run loops is joined once, here.
+template <class Pool, class Body>
+auto attached(Pool& pool, const Body& body) {
+  if constexpr (requires { pool.attached(body); }) {
+    return pool.attached(body);
+  } else {
+    return body();
+  }
+}
 
 // The threads that the pool owns. Fewer than asked for where the pool counts the caller as one.
 template <adapter Pool>

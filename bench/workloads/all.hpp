@@ -1,6 +1,7 @@
 // The list of workloads, and the call with which a pool's source file joins the benchmark.
 #pragma once
 
+#include <concepts>
 #include <string_view>
 #include <vector>
 
@@ -8,6 +9,7 @@
 #include "workloads/cancel.hpp"
 #include "workloads/futures.hpp"
 #include "workloads/idle.hpp"
+#include "workloads/loops.hpp"
 #include "workloads/memory.hpp"
 #include "workloads/order.hpp"
 #include "workloads/recursion.hpp"
@@ -16,7 +18,7 @@
 
 namespace bench {
 
-template <adapter Pool, class Workload>
+template <class Pool, class Workload>
 cell cell_for() {
   if constexpr (requires(settings chosen) { Workload::template run<Pool>(chosen); }) {
     return {&Workload::info, &Workload::template run<Pool>};
@@ -25,18 +27,19 @@ cell cell_for() {
   }
 }
 
-template <adapter Pool, class... Workloads>
+template <class Pool, class... Workloads>
 bool add_pool_with(std::string_view name) noexcept {
   contenders().push_back({name, {cell_for<Pool, Workloads>()...}});
   return true;
 }
 
 // Returns a value so that it can initialise a variable at namespace scope.
-template <adapter Pool>
+template <std::constructible_from<pool_shape> Pool>
 bool add_pool(std::string_view name) noexcept {
-  return add_pool_with<Pool, submit_1, submit_4, nested, futures, round_trip, fork_join, cold_wake,
-                       trickle, backlog, release, bounded, elastic, then, when_all, priorities,
-                       strands, cancel, timer_cancel, timer_fire>(name);
+  return add_pool_with<Pool, submit_1, submit_4, nested, futures, round_trip, fork_join, short_loop,
+                       long_loop, skewed_loop, cold_wake, trickle, backlog, release, bounded,
+                       elastic, then, when_all, priorities, strands, cancel, timer_cancel,
+                       timer_fire>(name);
 }
 
 }  // namespace bench
