@@ -66,6 +66,18 @@ void visit_fields(const Visitor& visit, time_split& of) {
 }
 
 template <class Visitor>
+void visit_fields(const Visitor& visit, producer& of) {
+  visit.field("tid", of.tid);
+  visit.field("made", of.made);
+  visit.field("site", of.site);
+  visit.field("first_ns", of.first_ns);
+  visit.field("last_ns", of.last_ns);
+  visit.field("split", of.split);
+  visit.field("waiting_ns", of.waiting_ns);
+  visit.field("full_queue_ns", of.full_queue_ns);
+}
+
+template <class Visitor>
 void visit_fields(const Visitor& visit, site& of) {
   visit.field("site", of.label);
   visit.field("name", of.name);
@@ -85,6 +97,7 @@ void visit_fields(const Visitor& visit, site& of) {
   visit.field("split", of.split);
   visit.field("after_wake", of.after_wake);
   visit.field("idle_beside_ns", of.idle_beside_ns);
+  visit.field("longest_at_ns", of.longest_at_ns);
 }
 
 template <class Visitor>
@@ -99,6 +112,9 @@ void visit_fields(const Visitor& visit, state_times& of) {
 template <class Visitor>
 void visit_fields(const Visitor& visit, sample& of) {
   visit.field("at_ns", of.at_ns);
+  visit.field("guest_waiting_ns", of.guest_waiting_ns);
+  visit.field("guest_on_cpu_ns", of.guest_on_cpu_ns);
+  visit.field("guest_waiting_for_cpu_ns", of.guest_waiting_for_cpu_ns);
   visit.field("queued", of.queued);
   visit.field("made", of.made);
   visit.field("started", of.started);
@@ -118,6 +134,7 @@ void visit_fields(const Visitor& visit, pool& of) {
   visit.field("threads", of.threads);
   visit.field("peak_threads", of.peak_threads);
   visit.field("capacity", of.capacity);
+  visit.field("spin_ns", of.spin_ns);
   visit.field("start_ns", of.start_ns);
   visit.field("duration_ns", of.duration_ns);
   visit.field("ended", of.ended);
@@ -128,6 +145,7 @@ void visit_fields(const Visitor& visit, pool& of) {
   visit.field("workers", of.workers);
   visit.field("guests", of.guests);
   visit.field("guest_threads", of.guest_threads);
+  visit.field("producers", of.producers);
   visit.field("dequeue", of.dequeue);
   visit.field("sites", of.sites);
   visit.field("samples", of.samples);

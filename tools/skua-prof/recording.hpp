@@ -76,6 +76,17 @@ struct time_split {
   std::optional<double> asleep_ns;
 };
 
+struct producer {
+  std::optional<std::uint64_t> tid;
+  double made = 0;
+  std::optional<std::string> site;
+  std::optional<double> first_ns;
+  std::optional<double> last_ns;
+  time_split split;
+  double waiting_ns = 0;
+  double full_queue_ns = 0;
+};
+
 struct site {
   /// The file's `site`: the name, else `file:line`.
   std::string label;
@@ -96,6 +107,7 @@ struct site {
   time_split split;
   double after_wake = 0;
   double idle_beside_ns = 0;
+  std::optional<double> longest_at_ns;
 
   bool sampled() const { return timed < count; }
 };
@@ -115,6 +127,9 @@ struct sample : state_times {
   double made = 0;
   double started = 0;
   double full_queue_ns = 0;
+  std::optional<double> guest_waiting_ns;
+  std::optional<double> guest_on_cpu_ns;
+  std::optional<double> guest_waiting_for_cpu_ns;
   std::vector<state_times> workers;
 };
 
@@ -125,6 +140,7 @@ struct pool {
   double peak_threads = 0;
   /// Empty if unbounded.
   std::optional<double> capacity;
+  std::optional<double> spin_ns;
   double start_ns = 0;
   double duration_ns = 0;
   bool ended = false;
@@ -135,6 +151,7 @@ struct pool {
   std::vector<thread> workers;
   thread guests;
   double guest_threads = 0;
+  std::vector<producer> producers;
   distribution dequeue;
   std::vector<site> sites;
   std::vector<sample> samples;
