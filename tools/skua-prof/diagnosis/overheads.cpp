@@ -31,7 +31,7 @@ suspicion tasks_too_small(const usage& use) {
     return excess(jobs.own.total_ns, is_small(jobs) ? jobs.count * small_job_ns : 0);
   });
   const double cost_ns = std::min(sum(use.subject.sites, small_count) * small_job_ns,
-                                  excess(use.busy_ns + use.producing_ns.value_or(0), useful_ns));
+                                  excess(use.busy_ns + use.producing_ns, useful_ns));
   return finding{
       .cause = "tasks_too_small",
       .site = worst->label,

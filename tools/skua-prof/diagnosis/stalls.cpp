@@ -63,9 +63,8 @@ suspicion blocked_workers(const usage& use) {
             sum(use.intervals, &interval::running_ns));
   const double uncovered_share = ratio(uncovered_ns(use), sum(sites, &site::blocked_ns));
   const auto harm_ns = [&](const site& jobs) {
-    // The queue's depth leaves these out, but their caller is always waiting for them.
-    const bool joined = jobs.kind == "fork" || jobs.kind == "loop";
-    return undeclared_sleep_ns(jobs) * (joined ? 1 : backlog_share) +
+    // The queue's depth leaves out joined jobs, but their caller is always waiting.
+    return undeclared_sleep_ns(jobs) * (is_joined(jobs) ? 1 : backlog_share) +
            jobs.blocked_ns * uncovered_share;
   };
   const site* worst = largest(sites, harm_ns);
@@ -95,14 +94,18 @@ suspicion blocked_workers(const usage& use) {
 }
 
 suspicion lock_contention(const usage& use) {
-  // A mutex does not know the pools of its waiters, but a site knows how long it waited.
+  // A mutex does not know the pools of its waiters, but each site knows how long it waited.
+  const auto waited_in = [](const pool& one) { return sum(one.sites, &site::lock_wait_ns); };
+  const double our_share = ratio(waited_in(use.subject), sum(use.run.pools, waited_in));
   const auto waited_here_ns = [&](const mutex& lock) {
-    return sum(lock.sites, [&](const mutex_site& user) {
-      const bool ours = std::ranges::any_of(use.subject.sites, [&](const site& jobs) {
-        return jobs.lock_wait_ns > 0 && jobs.label == user.label;
-      });
-      return ours ? user.wait_ns : 0;
+    const double elsewhere_ns = sum(lock.sites, [&](const mutex_site& user) {
+      const auto runs_it = [&](const pool& one) {
+        return std::ranges::count(one.sites, user.label, &site::label) > 0;
+      };
+      return !runs_it(use.subject) && std::ranges::any_of(use.run.pools, runs_it) ? user.wait_ns
+                                                                                  : 0;
     });
+    return std::min(lock.worker_wait_ns, excess(lock.wait.total_ns, elsewhere_ns));
   };
   const mutex* worst = largest(use.run.mutexes, waited_here_ns);
   if (worst == nullptr || worst->sites.empty()) {
@@ -120,8 +123,7 @@ suspicion lock_contention(const usage& use) {
           "Do the work before taking the lock, split the data among several mutexes, or "
           "give each thread its own with skua::per_thread. A skua::strand keeps the order "
           "without holding up a worker.",
-      .cost_ns = std::min(sum(use.run.mutexes, waited_here_ns),
-                          sum(use.subject.sites, &site::lock_wait_ns))};
+      .cost_ns = sum(use.run.mutexes, &mutex::worker_wait_ns) * our_share};
 }
 
 suspicion cpu_throttling(const usage& use) {
@@ -151,16 +153,14 @@ suspicion oversubscription(const usage& use) {
   });
   const double cpus = use.run.cpus.value_or(workers);
   // One worker for each CPU is the default, and the thread that feeds them has to run somewhere.
-  const double excused_ns = std::min(use.producing_ns.value_or(0), use.active_ns);
+  const double excused_ns = std::min(use.producing_ns, use.active_ns);
   return finding{
       .cause = "oversubscription",
       .site = "",
-      .evidence =
-          "Jobs were ready but had no CPU for " + as_duration(waited_ns) + ", " +
-          as_percent(ratio(waited_ns, sum(use.subject.sites,
-                                          [](const site& jobs) { return jobs.own.total_ns; }))) +
-          " of their time. Workers in the process: " + as_count(workers) +
-          ". CPUs: " + as_count(use.run.cpus) + ".",
+      .evidence = "Jobs were ready but had no CPU for " + as_duration(waited_ns) + ", " +
+                  as_percent(ratio(waited_ns, use.jobs_ns)) +
+                  " of their time. Workers in the process: " + as_count(workers) +
+                  ". CPUs: " + as_count(use.run.cpus) + ".",
       .advice = workers > cpus
                     ? "Run one worker for each CPU: share one pool, and leave "
                       "pool_options::threads at 0."

@@ -74,8 +74,8 @@ suspicion imbalance(const usage& use) {
     return std::nullopt;
   }
   // A long job in the background holds nobody up.
-  const double awaited_ns = use.subject.guests.waiting_ns + use.subject.guests.running_ns +
-                            use.of_workers(&thread::waiting_ns);
+  const double awaited_ns =
+      use.subject.guests.waiting_ns + use.guest_jobs_ns + use.of_workers(&thread::waiting_ns);
   return finding{.cause = "imbalance",
                  .site = worst->label,
                  .evidence = "The longest of these jobs ran for " + as_duration(worst->own.max_ns) +
@@ -89,12 +89,19 @@ suspicion imbalance(const usage& use) {
 }
 
 suspicion producer_bound(const usage& use, double explained_ns) {
-  const site* worst = largest(use.subject.sites, &site::made_by_guests);
-  const double producing_ns = use.producing_ns.value_or(0);
-  const double busy_share = std::min(1.0, ratio(producing_ns, use.subject.duration_ns));
-  if (worst == nullptr || worst->made_by_guests < least_stream_of_jobs ||
-      busy_share < busy_producer_share ||
-      use.computing_ns < least_handed_over_share * use.active_ns) {
+  const producer* feeder = largest(use.subject.producers, &producer::made);
+  if (feeder == nullptr) {
+    return std::nullopt;
+  }
+  const time_split& split = feeder->split;
+  // Spinning in a wait and running a loop's pieces are both on a CPU, and neither is producing.
+  const double awake_ns = split.on_cpu_ns.value_or(0) + split.waiting_for_cpu_ns.value_or(0);
+  const double making_ns =
+      excess(std::min(awake_ns, split.measured_ns - feeder->waiting_ns - feeder->full_queue_ns),
+             use.guest_jobs_ns);
+  const double busy_share = ratio(making_ns, split.measured_ns);
+  if (feeder->made < least_stream_of_jobs || busy_share < busy_producer_share ||
+      use.computing_ns < least_handed_over_share * making_ns) {
     return std::nullopt;
   }
   // The producer needs a CPU too.
@@ -102,23 +109,23 @@ suspicion producer_bound(const usage& use, double explained_ns) {
   const double starved_ns = sum(use.intervals, [&](const interval& span) {
     return span.made > 0 ? excess(usable * span.length_ns, span.running_ns + span.blocked_ns) : 0;
   });
-  return finding{.cause = "producer_bound",
-                 .site = worst->label,
-                 .evidence = "Workers had nothing to do for " + as_duration(starved_ns) +
-                             " while the producer was on a CPU " + as_percent(busy_share) +
-                             " of the time. It took " +
-                             as_duration(ratio(producing_ns, use.subject.guests.made)) +
-                             " to make a job that ran for " + as_duration(worst->own.mean_ns()) +
-                             ".",
-                 .advice =
-                     "Move the work that prepares each task into the task, or produce from several "
-                     "threads. More workers will not help.",
-                 .cost_ns = excess(starved_ns, explained_ns)};
+  return finding{
+      .cause = "producer_bound",
+      .site = feeder->site.value_or(""),
+      .evidence =
+          "Workers had nothing to do for " + as_duration(starved_ns) +
+          " while the producer was busy " + as_percent(busy_share) + " of the time. It took " +
+          as_duration(ratio(making_ns, feeder->made)) + " to make a job, and a job took " +
+          as_duration(ratio(use.jobs_ns, sum(use.subject.sites, &site::count))) + " to run.",
+      .advice =
+          "Move the work that prepares each task into the task, or produce from several "
+          "threads. More workers will not help.",
+      .cost_ns = excess(std::min(starved_ns, usable * making_ns), explained_ns)};
 }
 
 suspicion overload(const usage& use, double explained_ns) {
   const pool& subject = use.subject;
-  const site* worst = largest(subject.sites, [](const site& jobs) { return jobs.own.total_ns; });
+  const site* worst = largest(subject.sites, own_ns);
   if (worst == nullptr) {
     return std::nullopt;
   }

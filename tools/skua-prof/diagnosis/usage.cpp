@@ -26,24 +26,15 @@ interval between(const sample& before, const sample& after) {
           change(&sample::started)};
 }
 
-std::optional<double> outside_cpu_ns(const recording& run, const pool& subject) {
-  if (subject.guests.on_cpu_ns || !run.process_cpu_ns) {
-    return subject.guests.on_cpu_ns;
-  }
-  return excess(*run.process_cpu_ns, sum(run.pools, [](const pool& each) {
-    return sum(each.workers,
-               [](const thread& one) { return one.on_cpu_ns.value_or(one.running_ns); });
-  }));
-}
-
 }  // namespace
 
 usage::usage(const recording& whole, const pool& one)
     : run(whole),
       subject(one),
       cpus(whole.cpus.value_or(one.threads)),
-      busy_ns(of_workers(&thread::running_ns) + of_workers(&thread::searching_ns) +
-              one.guests.running_ns),
+      jobs_ns(sum(one.sites, own_ns)),
+      guest_jobs_ns(excess(jobs_ns, of_workers(&thread::running_ns))),
+      busy_ns(of_workers(&thread::running_ns) + of_workers(&thread::searching_ns) + guest_jobs_ns),
       computing_ns(sum(one.sites, on_cpu_ns)) {
   for (std::size_t next = 1; next < one.samples.size(); ++next) {
     const interval span = between(one.samples[next - 1], one.samples[next]);
@@ -56,9 +47,9 @@ usage::usage(const recording& whole, const pool& one)
     cpus = std::min(cpus, run.cgroup->quota_cpus);
   }
   width = std::min(one.threads, cpus);
-  if (const auto outside_ns = outside_cpu_ns(whole, one)) {
-    producing_ns = excess(*outside_ns, one.guests.running_ns);
-  }
+  producing_ns = excess(
+      sum(one.producers, [](const producer& each) { return each.split.on_cpu_ns.value_or(0); }),
+      guest_jobs_ns);
 }
 
 bool usage::matters(double cost_ns) const {

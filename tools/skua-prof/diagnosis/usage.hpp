@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <functional>
-#include <optional>
 #include <vector>
 
 #include "recording.hpp"
@@ -59,13 +58,21 @@ struct usage {
   double cpus = 0;
   /// The most jobs that can make progress at once.
   double width = 0;
+  /// Own time of all jobs, and of those that outside threads ran as they forked or looped.
+  double jobs_ns = 0;
+  double guest_jobs_ns = 0;
   /// Time in jobs, on any thread, and time that workers spent searching.
   double busy_ns = 0;
   /// Time that jobs spent on a CPU.
   double computing_ns = 0;
   /// CPU time of the outside threads, apart from the jobs that they ran.
-  std::optional<double> producing_ns;
+  double producing_ns = 0;
 };
+
+inline double own_ns(const site& jobs) { return jobs.own.total_ns; }
+
+/// Whether the thread that makes these jobs stays to run them and to wait for the rest.
+inline bool is_joined(const site& jobs) { return jobs.kind == "fork" || jobs.kind == "loop"; }
 
 /// A site's own time on a CPU, scaled up from its sample. All of it if the OS does not say.
 double on_cpu_ns(const site& jobs);
