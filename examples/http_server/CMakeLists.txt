@@ -8,16 +8,13 @@ if(NOT UNIX OR NOT CLI11_FOUND OR NOT httplib_FOUND)
   return()
 endif()
 
-add_executable(example-http_server main.cpp server.cpp)
+skua_add_example(http_server main.cpp server.cpp)
 target_include_directories(example-http_server PRIVATE ${PROJECT_SOURCE_DIR}/bench)
-target_link_libraries(example-http_server PRIVATE skua::skua CLI11::CLI11 PkgConfig::httplib)
-skua_warnings(example-http_server)
+target_link_libraries(example-http_server PRIVATE CLI11::CLI11 PkgConfig::httplib)
 
 function(add_server_test behaviour pool)
-  set(name example.http_server.${pool}.${behaviour})
-  add_test(NAME ${name} COMMAND
+  skua_test_example(http_server.${pool}.${behaviour}
     ${CMAKE_CURRENT_SOURCE_DIR}/test.sh $<TARGET_FILE:example-http_server> ${pool} ${behaviour})
-  set_tests_properties(${name} PROPERTIES LABELS example TIMEOUT 60)
 endfunction()
 
 foreach(pool skua classic)
