@@ -80,10 +80,10 @@ class task<T>::awaiter final : public std::suspend_always, private detail::task_
  public:
   explicit awaiter(task&& awaited) noexcept : awaited_(std::move(awaited)) {}
 
-  void await_suspend(std::coroutine_handle<> waiter) noexcept {
+  bool await_suspend(std::coroutine_handle<> waiter) noexcept {
     waiter_ = waiter;
     awaited_.frame_.promise().listener = this;
-    detail::hand_over(waiter, awaited_.frame_);
+    return detail::descend(waiter, awaited_.frame_);
   }
 
   T await_resume() {
@@ -139,8 +139,7 @@ class running_task final : public future_state<T>, private task_listener {
     } catch (...) {
       this->fail(std::current_exception());
     }
-    this->publish();
-    return nullptr;
+    return publish_result(*this);
   }
 
   task<T> work_;

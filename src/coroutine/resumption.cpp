@@ -13,23 +13,40 @@ struct trampoline {
 
 constinit thread_local trampoline innermost;
 
-}  // namespace
-
-void resume(std::coroutine_handle<> first) noexcept {
+// True if it stopped because `last` was next.
+bool resume_until(std::coroutine_handle<> next, std::coroutine_handle<> last) noexcept {
   const trampoline outer = innermost;
-  for (std::coroutine_handle<> next = first; next; next = innermost.next) {
+  for (; next && next != last; next = innermost.next) {
     innermost = {next, nullptr};
     next.resume();
   }
   innermost = outer;
+  return static_cast<bool>(next);
 }
 
-void hand_over(std::coroutine_handle<> from, std::coroutine_handle<> to) noexcept {
-  if (innermost.running == from && !innermost.next) {
-    innermost.next = to;
-  } else {
-    resume(to);  // someone else's code resumed `from`, so no loop of ours is just below it
+// False if someone else's code resumed `from`, so that no loop of ours is just below it.
+bool try_to_run_next(std::coroutine_handle<> from, std::coroutine_handle<> to) noexcept {
+  if (innermost.running != from || innermost.next) [[unlikely]] {
+    return false;
   }
+  innermost.next = to;
+  return true;
+}
+
+}  // namespace
+
+void resume(std::coroutine_handle<> first) noexcept { resume_until(first, nullptr); }
+
+void hand_over(std::coroutine_handle<> from, std::coroutine_handle<> to) noexcept {
+  if (!try_to_run_next(from, to)) {
+    resume(to);
+  }
+}
+
+// Resuming `from` inside the new loop would leave that loop on the stack, once for each foreign
+// coroutine in a series.
+bool descend(std::coroutine_handle<> from, std::coroutine_handle<> to) noexcept {
+  return try_to_run_next(from, to) || !resume_until(to, from);
 }
 
 void resumption::run(runner& here) noexcept {
@@ -40,13 +57,9 @@ void resumption::run(runner& here) noexcept {
 std::size_t resumption::cancel(runner& here) noexcept {
   here.note_dropped(this);
   here.cancelled.add();
-  unwind();
-  return 1;
-}
-
-void resumption::unwind() noexcept {
-  cancelled_ = true;
+  mark_cancelled();
   resume(waiter_);
+  return 1;
 }
 
 void resumption::note_made(std::uint32_t pool_id) const noexcept {

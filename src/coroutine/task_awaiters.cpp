@@ -9,6 +9,9 @@
 namespace skua::detail {
 namespace {
 
+// Where the innermost publish_result() on this thread keeps the coroutine that it will return.
+constinit thread_local std::coroutine_handle<>* successor = nullptr;
+
 bool try_submit(const runner* submitter, job& work) noexcept {
   try {
     return submitter != nullptr && submit_continuation(submitter->pool, work);
@@ -32,6 +35,14 @@ void report_unless_cancelled(const std::exception_ptr& error) noexcept {
 
 }  // namespace
 
+std::coroutine_handle<> publish_result(state_base& result) noexcept {
+  std::coroutine_handle<> next;
+  std::coroutine_handle<>* const outer = std::exchange(successor, &next);
+  result.publish();
+  successor = outer;
+  return next;
+}
+
 bool state_awaiter::follow(state_base& source, std::coroutine_handle<> waiter) noexcept {
   waiter_ = waiter;
   pool_id_ = current != nullptr ? current->pool_id : source.pool_id();
@@ -40,10 +51,16 @@ bool state_awaiter::follow(state_base& source, std::coroutine_handle<> waiter) n
 }
 
 state_base* state_awaiter::input_ready() noexcept {
-  if (pool_id_ == no_pool) {
+  if (pool_id_ != no_pool) {
+    if (try_submit(this_thread::seat_in(pool_id_), *this)) {
+      return nullptr;
+    }
+    mark_cancelled();
+  }
+  if (successor != nullptr && !*successor) {
+    *successor = waiter_;
+  } else {
     resume(waiter_);
-  } else if (!try_submit(this_thread::seat_in(pool_id_), *this)) {
-    unwind();
   }
   return nullptr;
 }
@@ -66,7 +83,7 @@ std::coroutine_handle<> task_branch::task_done() noexcept {
 }
 
 // The first branch starts last, so the waiter cannot go on before this returns.
-void all_tasks_awaiter::await_suspend(std::coroutine_handle<> waiter) noexcept {
+bool all_tasks_awaiter::await_suspend(std::coroutine_handle<> waiter) noexcept {
   waiter_ = waiter;
   for (task_branch& branch : branches_) {
     branch.all_ = this;
@@ -79,7 +96,7 @@ void all_tasks_awaiter::await_suspend(std::coroutine_handle<> waiter) noexcept {
       resume(branch.waiter_);
     }
   }
-  hand_over(waiter, branches_[0].waiter_);
+  return descend(waiter, branches_[0].waiter_);
 }
 
 void all_tasks_awaiter::await_resume() const {

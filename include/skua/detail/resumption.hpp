@@ -23,6 +23,10 @@ SKUA_API void resume(std::coroutine_handle<> first) noexcept;
 // The language's own symmetric transfer does that only where the compiler makes tail calls.
 SKUA_API void hand_over(std::coroutine_handle<> from, std::coroutine_handle<> to) noexcept;
 
+// As hand_over(), for a coroutine that waits for `to`. Returns as await_suspend() does: false if
+// the wait is already over.
+SKUA_API bool descend(std::coroutine_handle<> from, std::coroutine_handle<> to) noexcept;
+
 class SKUA_API resumption : public job {
  public:
   void run(runner& here) noexcept final;
@@ -34,7 +38,7 @@ class SKUA_API resumption : public job {
   ~resumption() = default;
 
   void note_made(std::uint32_t pool_id) const noexcept;
-  void unwind() noexcept;
+  void mark_cancelled() noexcept { cancelled_ = true; }
 
   void throw_if_cancelled() const {
     if (cancelled_) [[unlikely]] {

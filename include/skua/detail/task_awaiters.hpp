@@ -16,6 +16,10 @@
 
 namespace skua::detail {
 
+// Publishes a finished coroutine's result. If that leaves a coroutine to go on in this thread, it
+// is returned rather than resumed, so that a chain of any length completes in a loop.
+SKUA_API std::coroutine_handle<> publish_result(state_base& result) noexcept;
+
 // The coroutine goes on in the pool where it suspended, or else in the future's. With neither, it
 // goes on in the thread that completes the future.
 class SKUA_API state_awaiter : public resumption, private continuation {
@@ -89,7 +93,7 @@ class SKUA_API all_tasks_awaiter {
       : branches_(branches), unfinished_(branches.size()) {}
 
   [[nodiscard]] bool await_ready() const noexcept { return branches_.empty(); }
-  void await_suspend(std::coroutine_handle<> waiter) noexcept;
+  bool await_suspend(std::coroutine_handle<> waiter) noexcept;
   void await_resume() const;
 
  private:
