@@ -21,8 +21,11 @@ namespace skua {
 // Handlers always run on the pool, never inline, and take no place under its capacity, since Asio
 // cannot undo a refused continuation. Work that Asio tracks, such as a spawned coroutine or a
 // pending read, keeps a pool that is shut down from ending, and meanwhile it takes every handler.
-// shutdown_now() ends that, and drops the handlers. Otherwise a post from outside after shutdown
-// throws rejected_error.
+// shutdown_now() ends that, and drops the handlers.
+//
+// Otherwise a post from outside after shutdown throws rejected_error. But while any tracked work
+// exists, Asio may post from a destructor or from its own thread, where nobody could catch that. So
+// tracked work that begins too late is dropped, and its rejected_error goes to on_error.
 class asio_executor {
  public:
   explicit asio_executor(thread_pool& pool, detail::site where = detail::site::current())
@@ -37,8 +40,8 @@ class asio_executor {
     if (entry.admitted()) {
       entry.commit(*new detail::task_job<std::decay_t<F>>(std::in_place, std::forward<F>(handler)),
                    detail::work_kind::execute, {}, where_);
-    } else if (hold_ == nullptr) {
-      throw rejected_error(rejection::shut_down);
+    } else {
+      detail::refuse_held(context_->pool, context_->late_hold.use_count() > 1);
     }
   }
 
@@ -65,7 +68,11 @@ class asio_executor {
 
   [[nodiscard]] asio_executor require(
       asio::execution::outstanding_work_t::tracked_t /*property*/) const {
-    return with(hold_ != nullptr ? hold_ : detail::hold(context_->pool));
+    std::shared_ptr<void> hold = hold_ != nullptr ? hold_ : detail::hold(context_->pool);
+    if (hold == nullptr) [[unlikely]] {
+      hold = context_->late_hold;
+    }
+    return with(std::move(hold));
   }
 
   [[nodiscard]] asio_executor require(
@@ -81,7 +88,16 @@ class asio_executor {
   // Holds Asio's services for the pool: its strands' mutexes and its reactor.
   struct context_type : asio::execution_context {
     explicit context_type(detail::scheduler& owner) : pool(owner) {}
+
+    // Destroying a pending handler may post another, which needs the members.
+    ~context_type() {
+      shutdown();
+      destroy();
+    }
+
     detail::scheduler& pool;
+    // Shared by the tracked executors that came too late to hold the pool.
+    const std::shared_ptr<void> late_hold = std::make_shared<char>();
   };
 
   static std::shared_ptr<void> make_context(detail::scheduler& pool) {
