@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
 include(GoogleTest)
 
 # In seconds, far above what a slow machine needs: only a hang reaches them.
@@ -8,7 +9,7 @@ set(suite_time_limit 600)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 file(GLOB process_sources CONFIGURE_DEPENDS process/*_test.cpp)
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
-list(FILTER unit_sources EXCLUDE REGEX "^(model|package|process)/")
+list(FILTER unit_sources EXCLUDE REGEX "^(asio|model|package|process)/")
 
 # The library's own objects as a static library, since a shared one hides the internals.
 add_library(skua-internals STATIC $<TARGET_OBJECTS:skua>)
@@ -21,7 +22,8 @@ target_link_libraries(skua-internals PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
 function(add_google_test target label)
   add_executable(${target} ${ARGN} ${support_sources})
-  target_link_libraries(${target} PRIVATE skua-internals GTest::gtest_main)
+  target_link_libraries(${target} PRIVATE
+    skua-internals GTest::gtest_main nlohmann_json::nlohmann_json)
   skua_warnings(${target})
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT ${test_time_limit}
     PROPERTIES LABELS ${label} TIMEOUT ${test_time_limit})
@@ -29,6 +31,16 @@ endfunction()
 
 add_google_test(skua-test unit ${unit_sources})
 target_precompile_headers(skua-test PRIVATE <gtest/gtest.h> <chrono> <future> <latch> <thread>)
+
+find_path(SKUA_ASIO_INCLUDE_DIR asio/co_spawn.hpp)
+if(SKUA_ASIO_INCLUDE_DIR)
+  target_sources(skua-test PRIVATE asio/asio_test.cpp)
+  target_include_directories(skua-test SYSTEM PRIVATE ${SKUA_ASIO_INCLUDE_DIR})
+  # Asio 1.22 does not know that Clang has standard coroutines.
+  target_compile_definitions(skua-test PRIVATE ASIO_HAS_CO_AWAIT ASIO_HAS_STD_COROUTINE)
+else()
+  message(STATUS "The tests of skua/asio.hpp are left out: they need Asio")
+endif()
 
 # clang-tidy spends most of its time in the headers that every test shares.
 option(SKUA_UNITY_TESTS "Compile the unit tests as one file" OFF)
@@ -42,6 +54,7 @@ foreach(source IN LISTS process_sources)
   cmake_path(GET source STEM name)
   add_google_test(skua-${name} process ${source})
 endforeach()
+target_compile_options(skua-unoptimised_test PRIVATE -O0)
 
 # A sanitizer would add nothing to the remaining tests.
 if(SKUA_SANITIZE)
