@@ -22,7 +22,9 @@ command_line parse_command_line(int argc, char** argv) {
                  "Workers in each pool (default: the CPUs that this process may use)")
       ->check(CLI::Range(1, 4096));
   auto* repetitions_option =
-      app.add_option("--benchmark_repetitions", repetitions, "Repetitions of a timed row")
+      app.add_option(
+             "--benchmark_repetitions", repetitions,
+             "Repetitions of a timed row. Slow ones get fewer, unless this or the next is given")
           ->capture_default_str()
           ->check(CLI::Range(1, 10'000));
   auto* min_time_option =
@@ -47,6 +49,7 @@ command_line parse_command_line(int argc, char** argv) {
   }
 
   parsed.chosen.min_time = seconds(smoke ? 0 : min_time);
+  parsed.chosen.trims_repetitions = !*repetitions_option && !*min_time_option;
   if (smoke) {
     parsed.chosen.shrink = 100;
     repetitions = 1;

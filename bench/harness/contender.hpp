@@ -21,6 +21,7 @@ struct cell {
   measurement (*run)(const settings&);  // Null if the pool lacks the feature.
   std::size_t planned = 0;              // The repetitions that the command line asks for.
   std::vector<measurement> results{};
+  seconds spent{};
   std::string error{};  // Why a repetition failed. There are then no results.
 };
 

@@ -18,14 +18,37 @@ constexpr std::uint64_t warm_up_divisor = 4;
 // So that a shrunken round still gives every producer something to do.
 constexpr std::uint64_t smallest_round = 16;
 
-measurement repeat(const round_function& round, std::uint64_t size, seconds min_time) {
+seconds read_cpu_clock(clockid_t which) {
+  timespec time{};
+  clock_gettime(which, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+measurement repeat(const round_function& round, const untimed_steps& untimed, std::uint64_t size,
+                   seconds min_time) {
+  using clock = std::chrono::steady_clock;
+  size = std::max(size, smallest_round);
+  auto cpu_start = cpu_time();
+  auto start = clock::now();
+  // Only this thread's CPU time is left out. The system books another's late, often when it falls
+  // asleep, so leaving that out would hide work that was done in the round.
+  const auto off_the_clock = [&](const untimed_steps::step& step) {
+    if (step) {
+      const auto paused = clock::now();
+      const auto cpu_paused = read_cpu_clock(CLOCK_THREAD_CPUTIME_ID);
+      step(size);
+      cpu_start += read_cpu_clock(CLOCK_THREAD_CPUTIME_ID) - cpu_paused;
+      start += clock::now() - paused;
+    }
+  };
+
   std::uint64_t operations = 0;
   seconds elapsed{};
-  const auto cpu_start = cpu_time();
-  const auto start = std::chrono::steady_clock::now();
   do {
-    operations += round(std::max(size, smallest_round));
-    elapsed = std::chrono::steady_clock::now() - start;
+    off_the_clock(untimed.before);
+    operations += round(size);
+    off_the_clock(untimed.after);
+    elapsed = clock::now() - start;
   } while (elapsed < min_time);
   const auto per_operation = [&](std::chrono::duration<double, std::nano> time) {
     return time.count() / static_cast<double>(operations);
@@ -35,17 +58,18 @@ measurement repeat(const round_function& round, std::uint64_t size, seconds min_
 
 }  // namespace
 
-measurement time_rounds(const settings& chosen, std::uint64_t size, const round_function& round) {
+measurement time_rounds(const settings& chosen, std::uint64_t size, const round_function& round,
+                        const untimed_steps& untimed) {
   size /= chosen.shrink;
-  repeat(round, size / warm_up_divisor, chosen.min_time / warm_up_divisor);
-  return repeat(round, size, chosen.min_time);
+  repeat(round, untimed, size / warm_up_divisor, chosen.min_time / warm_up_divisor);
+  return repeat(round, untimed, size, chosen.min_time);
 }
 
 measurement in_microseconds(const measurement& nanoseconds) {
   return {nanoseconds.figure / 1000, nanoseconds.cpu.value() / 1000};
 }
 
-seconds cpu_time() { return seconds(static_cast<double>(std::clock()) / CLOCKS_PER_SEC); }
+seconds cpu_time() { return read_cpu_clock(CLOCK_PROCESS_CPUTIME_ID); }
 
 double resident_bytes() {
   double mapped_pages = 0;

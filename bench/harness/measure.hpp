@@ -12,8 +12,17 @@ namespace bench {
 // Does about `size` operations, checks the result, and returns how many it did.
 using round_function = std::function<std::uint64_t(std::uint64_t size)>;
 
+// Run around each round with the clocks stopped, and given its size. Either may be empty.
+struct untimed_steps {
+  using step = std::function<void(std::uint64_t size)>;
+
+  step before{};
+  step after{};
+};
+
 // Warms up, then repeats the round for the minimum time. Gives nanoseconds per operation.
-measurement time_rounds(const settings& chosen, std::uint64_t size, const round_function& round);
+measurement time_rounds(const settings& chosen, std::uint64_t size, const round_function& round,
+                        const untimed_steps& untimed = {});
 
 measurement in_microseconds(const measurement& nanoseconds);
 

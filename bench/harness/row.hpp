@@ -13,7 +13,9 @@ using seconds = std::chrono::duration<double>;
 struct settings {
   std::size_t workers = 0;
   // A repetition repeats its work for at least this long, so fast pools are as steady as slow ones.
-  seconds min_time{0.1};
+  seconds min_time{0.05};
+  // Whether a slow pool or a large row may stop short of the planned repetitions.
+  bool trims_repetitions = true;
   // Divides every workload's size. Only the smoke run changes it.
   std::size_t shrink = 1;
 };

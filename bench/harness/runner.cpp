@@ -7,12 +7,18 @@
 
 #include <algorithm>
 #include <string>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "harness/schedule.hpp"
 
 namespace bench {
 namespace {
+
+// Google Benchmark's versions keep this type in different namespaces.
+using benchmark_entry = std::remove_pointer_t<decltype(benchmark::RegisterBenchmark(
+    "", std::declval<void (*)(benchmark::State&)>()))>;
 
 class silent_reporter : public benchmark::BenchmarkReporter {
  public:
@@ -32,7 +38,7 @@ void report(benchmark::State& state, const row& workload, const measurement& res
   state.counters["cpu"] = result.cpu.value_or(0);
 }
 
-void register_cell(std::string_view pool, cell& measured) {
+benchmark_entry* register_cell(std::string_view pool, cell& measured) {
   const row& workload = *measured.workload;
   const auto repetition = [&measured, reported = std::size_t{0}](benchmark::State& state) mutable {
     if (!measured.error.empty()) {
@@ -52,6 +58,7 @@ void register_cell(std::string_view pool, cell& measured) {
     // Memory hardly varies, and takes seconds to measure.
     added->Repetitions(1);
   }
+  return added;
 }
 
 bool initialize(std::vector<std::string>& arguments) {
@@ -72,10 +79,11 @@ bool run_benchmarks(command_line arguments, std::span<contender> pools) {
     return false;
   }
   benchmark::AddCustomContext("workers", std::to_string(arguments.chosen.workers));
+  std::vector<std::pair<const cell*, benchmark_entry*>> registered;
   for (auto& pool : pools) {
     for (auto& measured : pool.cells) {
       if (measured.run != nullptr) {
-        register_cell(pool.name, measured);
+        registered.emplace_back(&measured, register_cell(pool.name, measured));
       }
     }
   }
@@ -85,6 +93,11 @@ bool run_benchmarks(command_line arguments, std::span<contender> pools) {
     return false;
   }
   const bool passed = measure_in_turns(pools, arguments.chosen);
+  for (const auto& [measured, entry] : registered) {
+    if (measured->error.empty() && measured->results.size() < measured->planned) {
+      entry->Repetitions(static_cast<int>(measured->results.size()));
+    }
+  }
   // Nothing was run if the flags only asked for the list of names.
   if (std::ranges::any_of(pools, &contender::took_part)) {
     benchmark::RunSpecifiedBenchmarks(arguments.has_format ? nullptr : &silent);

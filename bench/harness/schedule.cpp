@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <exception>
 #include <iostream>
 #include <vector>
@@ -36,6 +37,25 @@ std::vector<turn> plan_turns(std::span<contender> pools) {
   return turns;
 }
 
+// Keeps the whole run to about two minutes.
+bool has_run_enough(const cell& measured) {
+  // One stray repetition cannot move the median of three.
+  constexpr std::size_t fewest_for_a_median = 3;
+  constexpr seconds budget_with_a_median{0.6};
+  // Repetitions as long as this even out their own noise.
+  constexpr seconds budget_without{3};
+  return measured.spent >=
+         (measured.results.size() >= fewest_for_a_median ? budget_with_a_median : budget_without);
+}
+
+void take_turn(cell& measured, const settings& chosen) {
+  if (measured.error.empty() && !(chosen.trims_repetitions && has_run_enough(measured))) {
+    const auto start = std::chrono::steady_clock::now();
+    measured.results.push_back(run_isolated(measured.run, chosen));
+    measured.spent += std::chrono::steady_clock::now() - start;
+  }
+}
+
 }  // namespace
 
 bool measure_in_turns(std::span<contender> pools, const settings& chosen) {
@@ -51,9 +71,7 @@ bool measure_in_turns(std::span<contender> pools, const settings& chosen) {
                 << workload->name << (on_terminal ? "" : "\n");
     }
     try {
-      if (measured->error.empty()) {
-        measured->results.push_back(run_isolated(measured->run, chosen));
-      }
+      take_turn(*measured, chosen);
     } catch (const std::exception& error) {
       measured->error = error.what();
       measured->results.clear();

@@ -1,8 +1,15 @@
+// Asio 1.22's coroutines use std::exchange without including its header.
+#include <utility>
+// The rest must come after it.
+#include <asio/awaitable.hpp>
 #include <asio/basic_waitable_timer.hpp>
+#include <asio/co_spawn.hpp>
 #include <asio/defer.hpp>
 #include <asio/post.hpp>
 #include <asio/strand.hpp>
 #include <asio/thread_pool.hpp>
+#include <asio/use_awaitable.hpp>
+#include <asio/use_future.hpp>
 #include <chrono>
 
 #include "workloads/all.hpp"
@@ -10,7 +17,7 @@
 namespace bench {
 namespace {
 
-// Naming the executor's type spares timers and strands the cost of any_io_executor.
+// Naming the executor's type spares timers, strands and coroutines the cost of any_io_executor.
 using executor = asio::thread_pool::executor_type;
 using clock = std::chrono::steady_clock;
 using steady_timer = asio::basic_waitable_timer<clock, asio::wait_traits<clock>, executor>;
@@ -20,6 +27,14 @@ struct strand_adapter {
 
   asio::strand<executor> strand;
 };
+
+template <class Visit>
+asio::awaitable<void, executor> hop_about(executor pool, std::uint64_t hops, Visit visit) {
+  for (std::uint64_t hop = 0; hop < hops; ++hop) {
+    co_await asio::defer(pool, asio::use_awaitable_t<executor>());
+    visit(hop);
+  }
+}
 
 class asio_adapter {
  public:
@@ -41,6 +56,11 @@ class asio_adapter {
   }
 
   strand_adapter make_strand() { return {asio::make_strand(pool_)}; }
+
+  auto spawn_hopping(std::uint64_t hops, auto visit) {
+    return asio::co_spawn(pool_.get_executor(), hop_about(pool_.get_executor(), hops, visit),
+                          asio::use_future);
+  }
 
  private:
   asio::thread_pool pool_;

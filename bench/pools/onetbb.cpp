@@ -2,12 +2,18 @@
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/parallel_invoke.h>
+#include <oneapi/tbb/parallel_reduce.h>
+#include <oneapi/tbb/parallel_scan.h>
+#include <oneapi/tbb/parallel_sort.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
 #include <deque>
+#include <functional>
 #include <memory>
+#include <numeric>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -58,11 +64,13 @@ class onetbb_adapter {
 
   // task_group::run beats enqueue. Each producer has its own group, so they share no counter.
   void burst(const auto& body) {
-    arena_.execute([&] {
-      group_sink sink;
-      body(sink);
-      sink.group.wait();
-    });
+    arena_.execute([&] { in_group(body); });
+  }
+
+  static void in_group(const auto& body) {
+    group_sink sink;
+    body(sink);
+    sink.group.wait();
   }
 
   std::uint64_t fork_root(auto task) { return arena_.execute(task); }
@@ -82,6 +90,28 @@ class onetbb_adapter {
         index_range(0, count), [body](const index_range& part) { body(part.begin(), part.end()); },
         partitioner_for(cost));
   }
+
+  static std::uint64_t sum(std::size_t count, auto term) {
+    const auto add_part = [term](const index_range& part, std::uint64_t so_far) {
+      return so_far + sum_of_terms(term, part.begin(), part.end());
+    };
+    return tbb::parallel_reduce(index_range(0, count), std::uint64_t{0}, add_part, std::plus(),
+                                partitioner_for(even_cost{}));
+  }
+
+  static void scan(std::span<const element> input, element* output) {
+    const auto scan_part = [=](const index_range& part, element so_far, bool is_final) {
+      const auto items = input.subspan(part.begin(), part.size());
+      if (!is_final) {
+        return std::accumulate(items.begin(), items.end(), so_far);
+      }
+      std::inclusive_scan(items.begin(), items.end(), output + part.begin(), std::plus(), so_far);
+      return output[part.end() - 1];
+    };
+    tbb::parallel_scan(index_range(0, input.size()), element{0}, scan_part, std::plus());
+  }
+
+  static void sort(std::span<element> values) { tbb::parallel_sort(values.begin(), values.end()); }
 
   void execute_with(urgency level, auto task) {
     auto& arena = level == urgency::low    ? low_arena_

@@ -1,5 +1,8 @@
 // The same work on the calling thread alone. It gives the scale, and is nobody's peer.
+#include <algorithm>
 #include <cstddef>
+#include <numeric>
+#include <span>
 
 #include "workloads/all.hpp"
 
@@ -10,6 +13,14 @@ struct serial_adapter {
   explicit serial_adapter(const pool_shape&) {}
 
   static void for_chunks(auto /*cost*/, std::size_t count, const auto& body) { body(0, count); }
+
+  static std::uint64_t sum(std::size_t count, auto term) { return sum_of_terms(term, 0, count); }
+
+  static void scan(std::span<const element> input, element* output) {
+    std::inclusive_scan(input.begin(), input.end(), output);
+  }
+
+  static void sort(std::span<element> values) { std::ranges::sort(values); }
 };
 
 const bool added = add_pool<serial_adapter>(serial_name);

@@ -1,5 +1,7 @@
 #include <chrono>
+#include <functional>
 #include <skua/skua.hpp>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -19,6 +21,20 @@ skua::pool_options options_for(const pool_shape& shape) {
   return options;
 }
 
+struct group_sink {
+  void execute(auto task) { group.run(std::move(task)); }
+
+  skua::task_group group;
+};
+
+template <class Visit>
+skua::task<> hop_about(skua::thread_pool& pool, std::uint64_t hops, Visit visit) {
+  for (std::uint64_t hop = 0; hop < hops; ++hop) {
+    co_await pool.schedule();
+    visit(hop);
+  }
+}
+
 class skua_adapter {
  public:
   static constexpr bool blocks_at_capacity = true;
@@ -35,6 +51,26 @@ class skua_adapter {
 
   void for_chunks(auto /*cost*/, std::size_t count, const auto& body) {
     skua::parallel_for_chunks(pool_, std::size_t{0}, count, body);
+  }
+
+  std::uint64_t sum(std::size_t count, const auto& term) {
+    return skua::parallel_reduce(pool_, std::size_t{0}, count, std::uint64_t{0}, term, std::plus());
+  }
+
+  void scan(std::span<const element> input, element* output) {
+    skua::parallel_scan(pool_, input, output);
+  }
+
+  void sort(std::span<element> values) { skua::parallel_sort(pool_, values); }
+
+  void in_group(const auto& body) {
+    group_sink sink{skua::task_group(pool_)};
+    body(sink);
+    sink.group.wait();
+  }
+
+  auto spawn_hopping(std::uint64_t hops, auto visit) {
+    return skua::spawn(pool_, hop_about(pool_, hops, visit));
   }
 
   void execute_with(urgency level, auto task) {

@@ -1,4 +1,10 @@
+#include <functional>
+#include <optional>
+#include <span>
 #include <taskflow/algorithm/for_each.hpp>
+#include <taskflow/algorithm/reduce.hpp>
+#include <taskflow/algorithm/scan.hpp>
+#include <taskflow/algorithm/sort.hpp>
 #include <taskflow/taskflow.hpp>
 #include <utility>
 #include <vector>
@@ -12,6 +18,12 @@ using index_range = tf::IndexRange<std::size_t>;
 
 tf::StaticPartitioner<> partitioner_for(even_cost) { return {}; }
 tf::GuidedPartitioner<> partitioner_for(rising_cost) { return {}; }
+
+struct group_sink {
+  void execute(auto task) { group.silent_async(std::move(task)); }
+
+  tf::TaskGroup group;
+};
 
 class taskflow_adapter {
  public:
@@ -38,6 +50,33 @@ class taskflow_adapter {
     const auto chunk = [body](const index_range& part) { body(part.begin(), part.end()); };
     submit(tf::make_for_each_by_index_task(index_range(0, count, 1), chunk, partitioner_for(cost)))
         .get();
+  }
+
+  std::uint64_t sum(std::size_t count, auto term) {
+    const auto add_part = [term](const index_range& part, std::optional<std::uint64_t> so_far) {
+      return so_far.value_or(0) + sum_of_terms(term, part.begin(), part.end());
+    };
+    std::uint64_t total = 0;
+    submit(tf::make_reduce_by_index_task(index_range(0, count, 1), total, add_part, std::plus(),
+                                         partitioner_for(even_cost{})))
+        .get();
+    return total;
+  }
+
+  void scan(std::span<const element> input, element* output) {
+    submit(tf::make_inclusive_scan_task(input.begin(), input.end(), output, std::plus())).get();
+  }
+
+  void sort(std::span<element> values) {
+    submit(tf::make_sort_task(values.begin(), values.end())).get();
+  }
+
+  void in_group(const auto& body) {
+    submit([&] {
+      group_sink sink{executor_.task_group()};
+      body(sink);
+      sink.group.corun();
+    }).get();
   }
 
   std::uint64_t chain(std::size_t links, auto step) {

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <future>
 #include <optional>
+#include <span>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -32,9 +33,20 @@ template <class Pool>
 concept adapter = std::constructible_from<Pool, pool_shape> &&
                   requires(Pool pool, tiny_task task) { pool.execute(task); };
 
+// Stands for the body of a burst or a group.
+inline constexpr auto any_submitter = [](auto& /*sink*/) {};
+
+// Also met by a pool that takes tasks only inside a `burst` of its own, from one outside thread.
+template <class Pool>
+concept has_bursts = adapter<Pool> || requires(Pool pool) { pool.burst(any_submitter); };
+
+// in_group(f) calls f(sink), and then waits for the tasks that f gave to that sink.
+template <class Pool>
+concept has_groups = requires(Pool pool) { pool.in_group(any_submitter); };
+
 // fork_join(f, g) gives both results as a pair or tuple. It is only called under fork_root(f).
 template <class Pool>
-concept has_fork_join = adapter<Pool> && requires(Pool pool, value_task task) {
+concept has_fork_join = requires(Pool pool, value_task task) {
   { pool.fork_root(task) } -> std::same_as<std::uint64_t>;
   pool.fork_join(task, task);
 };
@@ -97,6 +109,39 @@ concept has_loops = requires(Pool pool, std::size_t count, void (*body)(std::siz
   pool.for_chunks(rising_cost{}, count, body);
 };
 
+// sum(n, f) adds up f(0) to f(n - 1).
+template <class Pool>
+concept has_reduce = requires(Pool pool, std::size_t count, std::uint64_t (*term)(std::size_t)) {
+  { pool.sum(count, term) } -> std::same_as<std::uint64_t>;
+};
+
+using element = std::uint32_t;
+
+// Writes the inclusive prefix sums.
+template <class Pool>
+concept has_scan = requires(Pool pool, std::span<const element> input, element* output) {
+  pool.scan(input, output);
+};
+
+template <class Pool>
+concept has_sort = requires(Pool pool, std::span<element> values) { pool.sort(values); };
+
+// spawn_hopping(n, f) starts a coroutine that reschedules itself n times, calling f(0) to f(n - 1)
+// after each in turn.
+template <class Pool>
+concept has_coroutines = requires(Pool pool, std::uint64_t hops, void (*visit)(std::uint64_t)) {
+  pool.spawn_hopping(hops, visit).get();
+};
+
+// Adds term(begin) to term(end - 1), for the pools whose reduction deals in chunks.
+std::uint64_t sum_of_terms(auto term, std::size_t begin, std::size_t end) {
+  std::uint64_t sum = 0;
+  for (std::size_t i = begin; i < end; ++i) {
+    sum += term(i);
+  }
+  return sum;
+}
+
 // Calls the body on this thread. A pool that a thread must join to run loops is joined once, here.
 template <class Pool, class Body>
 auto attached(Pool& pool, const Body& body) {
@@ -119,7 +164,7 @@ std::size_t own_threads(const Pool& pool, std::size_t workers) {
 
 // Calls body(sink), which submits many tasks to the sink. The sink is the adapter itself, unless
 // that has a `burst` which sets up something faster, such as a task group.
-template <adapter Pool, class Body>
+template <has_bursts Pool, class Body>
 void burst(Pool& pool, const Body& body) {
   if constexpr (requires { pool.burst(body); }) {
     pool.burst(body);
@@ -157,7 +202,7 @@ auto submit(Sink& sink, Task task) {
 }
 
 // Waits for the tasks numbered 1 to `tasks`, checks that each ran once, and returns their number.
-template <adapter Pool>
+template <has_bursts Pool>
 std::uint64_t finish(Pool& pool, const tally& finished, std::uint64_t tasks) {
   if constexpr (requires { pool.wait_idle(); }) {
     pool.wait_idle();

@@ -6,8 +6,11 @@
 #include <vector>
 
 #include "harness/contender.hpp"
+#include "workloads/algorithms.hpp"
 #include "workloads/cancel.hpp"
+#include "workloads/coroutines.hpp"
 #include "workloads/futures.hpp"
+#include "workloads/groups.hpp"
 #include "workloads/idle.hpp"
 #include "workloads/loops.hpp"
 #include "workloads/memory.hpp"
@@ -39,7 +42,9 @@ bool add_pool(std::string_view name) noexcept {
   return add_pool_with<Pool, submit_1, submit_4, nested, futures, round_trip, fork_join, short_loop,
                        long_loop, skewed_loop, cold_wake, trickle, backlog, release, bounded,
                        elastic, then, when_all, priorities, strands, cancel, timer_cancel,
-                       timer_fire>(name);
+                       timer_fire, hop_1, hop_100, group<small>, group<medium>, group<large>,
+                       reduce<small>, reduce<medium>, reduce<large>, scan<small>, scan<medium>,
+                       scan<large>, sort<small>, sort<medium>, sort<large>>(name);
 }
 
 }  // namespace bench

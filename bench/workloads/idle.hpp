@@ -38,7 +38,8 @@ measurement time_lone_tasks(const settings& chosen) {
   };
 
   submit_slowly(warm_up_tasks);
-  const auto tasks = std::max<std::size_t>(1, static_cast<std::size_t>(chosen.min_time / gap));
+  // A millisecond gives only one sample, so these rows take twice as long as the others.
+  const auto tasks = std::max<std::size_t>(1, static_cast<std::size_t>(2 * chosen.min_time / gap));
   const auto cpu_start = cpu_time();
   submit_slowly(tasks);
   const microseconds cpu = cpu_time() - cpu_start;

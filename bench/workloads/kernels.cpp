@@ -20,4 +20,8 @@ namespace bench {
   }
 }
 
+[[gnu::noinline]] std::uint64_t hash_of(std::uint32_t value) {
+  return scrambled(scrambled(scrambled(value)));
+}
+
 }  // namespace bench

@@ -18,4 +18,6 @@ constexpr std::uint64_t scrambled(std::uint64_t state) {
 // Scrambles the seed i times and adds it to sums[i], for each i in [begin, end).
 void add_scrambled(std::uint64_t* sums, std::uint64_t seed, std::size_t begin, std::size_t end);
 
+std::uint64_t hash_of(std::uint32_t value);
+
 }  // namespace bench

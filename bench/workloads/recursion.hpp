@@ -29,7 +29,7 @@ struct nested {
     }
   };
 
-  template <adapter Pool>
+  template <has_bursts Pool>
   static measurement run(const settings& chosen) {
     Pool pool(pool_shape{.workers = chosen.workers});
     return time_rounds(chosen, (1U << levels) - 1, [&](std::uint64_t size) {

@@ -11,7 +11,7 @@
 namespace bench {
 
 // Outside threads share out `tasks` tiny tasks and submit them as fast as they can.
-template <adapter Pool>
+template <has_bursts Pool>
 measurement time_submitting(const settings& chosen, const pool_shape& shape, std::uint64_t tasks) {
   Pool pool(shape);
   return time_rounds(chosen, tasks, [&](std::uint64_t size) {
@@ -37,7 +37,7 @@ measurement time_submitting(const settings& chosen, const pool_shape& shape, std
 struct submit_1 {
   static constexpr row info{"submit-1", unit::nanoseconds, "task", times_faster(5)};
 
-  template <adapter Pool>
+  template <has_bursts Pool>
   static measurement run(const settings& chosen) {
     return time_submitting<Pool>(chosen, {.workers = chosen.workers}, 1'000'000);
   }
