@@ -1,0 +1,395 @@
+// Recordings of real pools. A time is checked only against a bound that no schedule can break.
+
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <chrono>
+#include <mutex>
+#include <skua/mutex.hpp>
+#include <skua/profiler.hpp>
+#include <skua/skua.hpp>
+#include <string>
+#include <thread>
+
+#include "platform/accounting.hpp"
+#include "profile/reading.hpp"
+#include "support/sync.hpp"
+
+namespace skua::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::uint64_t one_ms = 1'000'000;
+
+class profiling : public with_folder {
+ protected:
+  // Records a pool from before its start until after its end, and gives its summary.
+  json record(pool_options options, const std::function<void(thread_pool&)>& body) {
+    profiler recorder(path);
+    options.name = "subject";
+    {
+      thread_pool pool(std::move(options));
+      body(pool);
+    }
+    EXPECT_TRUE(recorder.stop());
+    return find_by(read_summary(path).at("pools"), "name", "subject");
+  }
+
+  json record_site(const std::function<void(thread_pool&)>& task) {
+    const json pool = record({.threads = 2}, [&](thread_pool& subject) {
+      subject.submit([&] { task(subject); }, {.name = "site"}).get();
+    });
+    return find_by(pool.at("sites"), "site", "site");
+  }
+
+  json recorded_mutex(const std::string& name) {
+    return find_by(read_summary(path).at("mutexes"), "mutex", name);
+  }
+};
+
+std::string line_above(std::source_location here = std::source_location::current()) {
+  return std::string(here.file_name()) + ':' + std::to_string(here.line() - 1);
+}
+
+task<> hop_onto(thread_pool& pool) { co_await pool.schedule(); }
+
+TEST_F(profiling, counts_every_job_and_times_a_sample_of_tiny_ones) {
+  constexpr std::uint64_t tasks = 100'000;
+  std::string where;
+  const json pool = record({.threads = 2}, [&](thread_pool& subject) {
+    for (std::uint64_t count = 0; count < tasks; ++count) {
+      subject.execute([] {});
+      where = where.empty() ? line_above() : std::move(where);
+    }
+  });
+  const json site = find_by(pool.at("sites"), "site", where);
+  EXPECT_EQ(site.at("count"), tasks);
+  EXPECT_EQ(site.at("made_by_guests"), tasks);
+  EXPECT_LT(site.at("timed"), tasks / 2);
+  EXPECT_NEAR(site.at("own").at("count"), tasks, tasks / 10.0);
+  EXPECT_EQ(pool.at("completed"), tasks);
+  EXPECT_EQ(sum_over(pool.at("workers"), "started"), tasks);
+  EXPECT_EQ(pool.at("samples").back().at("made"), tasks);
+  EXPECT_EQ(pool.at("producers").at(0).at("site"), where);
+}
+
+TEST_F(profiling, times_every_long_task) {
+  const json pool = record({.threads = 4}, [](thread_pool& subject) {
+    for (int count = 0; count < 400; ++count) {
+      subject.execute([] { std::this_thread::sleep_for(200us); }, {.name = "long"});
+    }
+  });
+  const json site = find_by(pool.at("sites"), "name", "long");
+  EXPECT_EQ(site.at("timed"), 400);
+  EXPECT_GE(site.at("running").at("total_ns"), 400 * 200'000);
+}
+
+TEST_F(profiling, covers_every_way_to_make_work) {
+  const json pool = record({.threads = 2}, [](thread_pool& subject) {
+    const auto nothing = [] {};
+    subject.execute(nothing);
+    subject.submit(nothing).then(nothing).get();
+    subject.submit_after(1ms, nothing).get();
+    strand(subject).submit(nothing).get();
+    fork_join(subject, nothing, nothing);
+    task_group group(subject);
+    group.run(nothing);
+    group.wait();
+    parallel_for(subject, 0, 100, [](int) {});
+    spawn(subject, hop_onto(subject)).get();
+  });
+  for (const char* kind : {"execute", "submit", "continuation", "timer", "strand", "fork", "group",
+                           "loop", "coroutine"}) {
+    const json site = find_by(pool.at("sites"), "kind", kind);
+    EXPECT_EQ(site.at("file"), __FILE__) << kind;
+    EXPECT_GE(site.at("timed"), 1) << kind;
+  }
+}
+
+TEST_F(profiling, counts_a_timer_as_queued_only_once_it_is_due) {
+  const auto start = std::chrono::steady_clock::now();
+  std::chrono::nanoseconds until_run{};
+  const json pool = record({.threads = 1}, [&](thread_pool& subject) {
+    subject.submit_after(20ms, [&] { until_run = std::chrono::steady_clock::now() - start; }).get();
+  });
+  const json queued = find_by(pool.at("sites"), "kind", "timer").at("queued");
+  EXPECT_LE(queued.at("max_ns"), (until_run - 19ms).count());
+}
+
+TEST_F(profiling, sees_a_task_sleep) {
+  const json split = record_site([](thread_pool&) { std::this_thread::sleep_for(20ms); })["split"];
+  EXPECT_GE(split.at("measured_ns"), 20 * one_ms);
+  EXPECT_LT(split.at("on_cpu_ns"), split.at("measured_ns"));
+  EXPECT_NE(split.at("asleep_ns"), 0);
+}
+
+TEST_F(profiling, leaves_blocking_scopes_and_waits_out_of_a_tasks_own_time) {
+  const json site = record_site([](thread_pool& pool) {
+    {
+      const blocking_scope blocking;
+      std::this_thread::sleep_for(10ms);
+    }
+    promise<void> unkept;
+    unkept.get_future().wait_for(10ms);
+    pool.submit([] { std::this_thread::sleep_for(10ms); }).get();
+  });
+  EXPECT_GE(site.at("blocked_ns"), 10 * one_ms);
+  EXPECT_GT(site.at("waiting_ns"), 0);
+  const std::uint64_t accounted = site.at("own").at("total_ns").get<std::uint64_t>() +
+                                  site.at("blocked_ns").get<std::uint64_t>() +
+                                  site.at("waiting_ns").get<std::uint64_t>();
+  EXPECT_LE(accounted, site.at("running").at("total_ns"));
+}
+
+TEST_F(profiling, sees_a_backlog_a_blocked_producer_and_an_idle_worker_before_they_end) {
+  profiler recorder(path);
+  thread_pool pool({.threads = 2, .capacity = 3, .name = "subject"});
+  const auto seen = [&] { return find_by(read_summary(path).at("pools"), "name", "subject"); };
+  latch release;
+  latch both_started(2);
+  const auto hold_worker = [&] {
+    both_started.count_down();
+    release.wait();
+  };
+  pool.execute(hold_worker, {.name = "alone"});
+  EXPECT_TRUE(eventually([&] {
+    const json pools = read_summary(path).at("pools");
+    return !pools.empty() && sum_over(pools.back().at("sites"), "idle_beside_ns") != 0;
+  }));
+  pool.execute(hold_worker);
+  both_started.wait();
+  const std::jthread producer([&] {
+    for (int count = 0; count < 4; ++count) {
+      pool.execute([] {});
+    }
+  });
+  EXPECT_TRUE(eventually([&] { return seen().at("guests").at("full_queue_ns") != 0; }));
+  EXPECT_EQ(seen().at("samples").back().at("queued"), 3);
+  EXPECT_EQ(read_summary(path).at("complete"), false);
+  release.count_down();
+}
+
+TEST_F(profiling, says_who_stole_from_whom) {
+  const json pool = record({.threads = 2}, [](thread_pool& subject) {
+    latch both(2);
+    const auto meet = [&] { both.arrive_and_wait(); };
+    subject.submit([&] { fork_join(subject, meet, meet); }).get();
+  });
+  const json thief = find_by(pool.at("workers"), "steals_won", 1);
+  EXPECT_EQ(thief.at("stolen_from").at(0).at("victim"), 1 - thief.at("number").get<int>());
+}
+
+TEST_F(profiling, covers_only_its_own_span_of_a_pool_that_outlives_it) {
+  thread_pool pool({.threads = 2, .name = "subject"});
+  for (const int tasks : {3, 5}) {
+    pool.submit([] {}).get();
+    pool.wait_idle();
+    profiler recorder(path);
+    for (int count = 0; count < tasks; ++count) {
+      pool.execute([] {});
+    }
+    pool.wait_idle();
+    recorder.stop();
+    const json seen = find_by(read_summary(path).at("pools"), "name", "subject");
+    EXPECT_EQ(seen.at("completed"), tasks);
+    EXPECT_EQ(sum_over(seen.at("sites"), "count"), tasks);
+    EXPECT_EQ(seen.at("ended"), false);
+  }
+}
+
+TEST_F(profiling, starts_and_stops_while_the_pool_is_busy) {
+  thread_pool pool(3);
+  mutex shared;
+  std::uint64_t added = 0;
+  std::uint64_t rounds = 0;
+  const auto add = [&] {
+    const std::lock_guard lock(shared);
+    ++added;
+  };
+  {
+    const std::jthread load([&](const std::stop_token& stop) {
+      for (; !stop.stop_requested(); ++rounds) {
+        pool.submit([&] { fork_join(pool, add, add); }).then(add).get();
+      }
+    });
+    for (int count = 0; count < 10; ++count) {
+      profiler recorder(path);
+      thread_pool(1).execute([] {});
+      EXPECT_TRUE(recorder.stop());
+    }
+  }
+  EXPECT_EQ(added, 3 * rounds);
+  EXPECT_EQ(read_summary(path).at("complete"), true);
+}
+
+TEST_F(profiling, gives_a_second_profiler_a_copy) {
+  const std::string other = (folder / "other.json").string();
+  profiler first(other);
+  const json pool = record({.threads = 1}, [](thread_pool& subject) { subject.execute([] {}); });
+  EXPECT_TRUE(first.stop());
+  EXPECT_FALSE(first.stop());
+  EXPECT_EQ(find_by(read_summary(other).at("pools"), "name", "subject"), pool);
+}
+
+TEST_F(profiling, bounds_the_sites_and_loses_no_count) {
+  const json pool = record({.threads = 1}, [](thread_pool& subject) {
+    for (int count = 0; count < 1000; ++count) {
+      const std::string name = "request " + std::to_string(count);
+      subject.execute([] {}, {.name = name});
+    }
+  });
+  EXPECT_LE(pool.at("sites").size(), 256U);
+  EXPECT_EQ(sum_over(pool.at("sites"), "count"), 1000U);
+  EXPECT_EQ(find_by(pool.at("sites"), "name", nullptr).at("file"), __FILE__);
+}
+
+TEST_F(profiling, bounds_the_pools_and_counts_the_rest) {
+  profiler recorder(path);
+  for (int count = 0; count < 40; ++count) {
+    const thread_pool passing({.threads = 1, .min_threads = 0});
+  }
+  recorder.stop();
+  const json summary = read_summary(path);
+  EXPECT_EQ(summary.at("pools_omitted"), 8);
+  EXPECT_EQ(summary.at("pools").at(31).at("ended"), true);
+}
+
+TEST_F(profiling, writes_named_threads_nested_slices_flows_and_counters) {
+  record({.threads = 1}, [](thread_pool& subject) {
+    const auto inner = [] {};
+    const auto outer = [&] { subject.submit(inner, {.name = "in\"\xFF"}).get(); };
+    subject.submit(outer, {.name = "outer"}).get();
+  });
+  const json events = read_recording(path).at("traceEvents");
+  const json outer = find_by(events, "name", "outer");
+  const json inner = find_by(events, "name", "in\"\uFFFD");
+  const auto end_of = [](const json& slice) {
+    return slice.at("ts").get<double>() + slice.at("dur").get<double>();
+  };
+  EXPECT_LE(outer.at("ts"), inner.at("ts"));
+  EXPECT_LE(end_of(inner), end_of(outer));
+  const json thread = find_by(events, "name", "thread_name");
+  EXPECT_EQ(thread.at("tid"), outer.at("tid"));
+  EXPECT_EQ(thread.at("args").at("name"), "subject-0");
+  const json from = find_by(events, "ph", "s");
+  const json to = find_by(events, "ph", "f");
+  EXPECT_EQ(from.at("id"), to.at("id"));
+  EXPECT_NE(from.at("tid"), outer.at("tid"));
+  EXPECT_EQ(to.at("ts"), outer.at("ts"));
+  EXPECT_EQ(find_by(events, "ph", "C").at("args").at("tasks"), 0);
+
+  std::ifstream file(path);
+  const auto lines = std::count(std::istreambuf_iterator<char>(file), {}, '\n');
+  EXPECT_EQ(lines, events.size() + 3);
+}
+
+TEST_F(profiling, reports_an_unwritable_path_once_and_records_nothing) {
+  const std::filesystem::path missing = folder / "missing" / "run.json";
+  for (const auto& [bad, reason] :
+       {std::pair(missing, "No such file or directory"), std::pair(folder, "Is a directory")}) {
+    testing::internal::CaptureStderr();
+    profiler recorder(bad.string());
+    EXPECT_FALSE(recorder.recording());
+    EXPECT_EQ(thread_pool(1).submit([] { return 7; }).get(), 7);
+    EXPECT_FALSE(recorder.stop());
+    EXPECT_EQ(testing::internal::GetCapturedStderr(),
+              "skua: cannot write the recording to \"" + bad.string() + "\": " + reason + '\n');
+  }
+}
+
+TEST_F(profiling, reports_once_that_its_folder_has_gone) {
+  profiler recorder(path);
+  testing::internal::CaptureStderr();
+  const std::filesystem::path moved = folder.string() + "-moved";
+  std::filesystem::rename(folder, moved);
+  thread_pool(1).execute([] {});
+  EXPECT_FALSE(recorder.stop());
+  EXPECT_EQ(std::ranges::count(testing::internal::GetCapturedStderr(), '\n'), 1);
+  std::filesystem::rename(moved, folder);
+}
+
+TEST_F(profiling, writes_through_a_link) {
+  const std::filesystem::path link = folder / "link.json";
+  std::filesystem::create_symlink(path, link);
+  profiler(link.string()).stop();
+  EXPECT_TRUE(std::filesystem::is_symlink(link));
+  EXPECT_EQ(read_summary(path).at("version"), 1);
+}
+
+bool is_asleep(std::uint32_t thread) {
+  std::string status;
+  std::getline(std::ifstream("/proc/self/task/" + std::to_string(thread) + "/stat"), status);
+  return status.find(") S ") != std::string::npos;
+}
+
+constinit mutex constant_mutex("constant");
+
+TEST_F(profiling, leaves_a_mutex_lockable_across_its_start_and_stop) {
+  mutex other;
+  const auto is_free = [] {
+    bool taken = false;
+    std::jthread([&] {
+      taken = std::unique_lock(constant_mutex, std::try_to_lock).owns_lock();
+    }).join();
+    return taken;
+  };
+  constant_mutex.lock();
+  profiler recorder(path);
+  EXPECT_FALSE(is_free());
+  constant_mutex.unlock();
+  {
+    const std::scoped_lock both(constant_mutex, other);
+    recorder.stop();
+    EXPECT_FALSE(is_free());
+  }
+  EXPECT_TRUE(is_free());
+}
+
+TEST_F(profiling, knows_an_unnamed_mutex_and_a_direct_caller_by_their_lines) {
+  profiler recorder(path);
+  mutex unnamed;
+  const std::string made_at = line_above();
+  unnamed.lock();
+  const std::string locked_at = line_above();
+  std::this_thread::sleep_for(2ms);
+  unnamed.unlock();
+  recorder.stop();
+  const json seen = recorded_mutex(made_at);
+  EXPECT_EQ(seen.at("name"), nullptr);
+  EXPECT_EQ(seen.at("locks"), 1);
+  EXPECT_EQ(seen.at("wait").at("count"), 0);
+  EXPECT_GE(find_by(seen.at("sites"), "site", locked_at).at("held_ns"), 2 * one_ms);
+}
+
+TEST_F(profiling, names_the_tasks_that_hold_a_mutex_and_that_wait_for_it) {
+  mutex cache("cache");
+  const json pool = record({.threads = 2}, [&](thread_pool& subject) {
+    latch held;
+    std::atomic<std::uint32_t> waiter{0};
+    const auto hold = [&] {
+      const std::lock_guard lock(cache);
+      held.count_down();
+      EXPECT_TRUE(eventually([&] { return waiter != 0 && is_asleep(waiter); }));
+    };
+    const auto wait = [&] {
+      held.wait();
+      waiter = platform::thread_id();
+      const std::lock_guard lock(cache);
+    };
+    subject.execute(hold, {.name = "holder"});
+    subject.execute(wait, {.name = "waiter"});
+    subject.wait_idle();
+  });
+  const json seen = recorded_mutex("cache");
+  const json waited = seen.at("wait").at("total_ns");
+  EXPECT_EQ(seen.at("wait").at("count"), 1);
+  EXPECT_EQ(seen.at("worker_wait_ns"), waited);
+  EXPECT_EQ(find_by(seen.at("sites"), "site", "waiter").at("wait_ns"), waited);
+  EXPECT_EQ(find_by(seen.at("sites"), "site", "holder").at("waits"), 0);
+  EXPECT_GT(find_by(seen.at("sites"), "site", "holder").at("held_ns"), 0);
+  EXPECT_EQ(find_by(pool.at("sites"), "site", "waiter").at("lock_wait_ns"), waited);
+}
+
+}  // namespace
+}  // namespace skua::test
