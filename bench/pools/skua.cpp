@@ -39,6 +39,7 @@ class skua_adapter {
  public:
   static constexpr bool blocks_at_capacity = true;
   static constexpr bool starts_threads_on_demand = true;
+  static constexpr bool is_seen_by_profiler = true;
 
   explicit skua_adapter(const pool_shape& shape) : pool_(options_for(shape)) {}
 

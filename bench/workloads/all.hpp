@@ -15,6 +15,7 @@
 #include "workloads/loops.hpp"
 #include "workloads/memory.hpp"
 #include "workloads/order.hpp"
+#include "workloads/profile.hpp"
 #include "workloads/recursion.hpp"
 #include "workloads/submit.hpp"
 #include "workloads/timers.hpp"
@@ -39,12 +40,13 @@ bool add_pool_with(std::string_view name) noexcept {
 // Returns a value so that it can initialise a variable at namespace scope.
 template <std::constructible_from<pool_shape> Pool>
 bool add_pool(std::string_view name) noexcept {
-  return add_pool_with<Pool, submit_1, submit_4, nested, futures, round_trip, fork_join, short_loop,
-                       long_loop, skewed_loop, cold_wake, trickle, backlog, release, bounded,
-                       elastic, then, when_all, priorities, strands, cancel, timer_cancel,
-                       timer_fire, hop_1, hop_100, group<small>, group<medium>, group<large>,
-                       reduce<small>, reduce<medium>, reduce<large>, scan<small>, scan<medium>,
-                       scan<large>, sort<small>, sort<medium>, sort<large>>(name);
+  return add_pool_with<
+      Pool, submit_1, submit_4, nested, futures, round_trip, fork_join, short_loop, long_loop,
+      skewed_loop, cold_wake, trickle, backlog, release, bounded, elastic, then, when_all,
+      priorities, strands, cancel, timer_cancel, timer_fire, hop_1, hop_100, group<small>,
+      group<medium>, group<large>, reduce<small>, reduce<medium>, reduce<large>, scan<small>,
+      scan<medium>, scan<large>, sort<small>, sort<medium>, sort<large>, profile_on, profile_off>(
+      name);
 }
 
 }  // namespace bench
