@@ -42,7 +42,7 @@ foreach(linkage IN ITEMS static shared)
     add_build_test(${linkage}.build ${PROJECT_SOURCE_DIR} ${local_queue}
       -DBUILD_SHARED_LIBS=${is_shared} -DCMAKE_BUILD_TYPE=None
       -DCMAKE_INSTALL_LIBDIR:PATH=${CMAKE_INSTALL_LIBDIR}
-      -DSKUA_BUILD_BENCH=OFF -DSKUA_BUILD_EXAMPLES=OFF -DSKUA_BUILD_TESTS=OFF)
+      -DSKUA_BUILD_BENCH=OFF -DSKUA_BUILD_EXAMPLES=OFF -DSKUA_BUILD_TESTS=OFF -DSKUA_BUILD_TOOLS=OFF)
     set_tests_properties(package.${linkage}.build PROPERTIES FIXTURES_SETUP ${linkage}_built)
   endif()
 
