@@ -13,6 +13,7 @@
 #include <optional>
 #include <skua/detail/callable.hpp>
 #include <skua/detail/loop.hpp>
+#include <skua/detail/scan.hpp>
 #include <skua/thread_pool.hpp>
 #include <string_view>
 #include <type_traits>
@@ -77,8 +78,8 @@ void parallel_for_each(detail::pool_at_site pool, Range&& range, Body&& body,
                                                                   std::int64_t end) {
       detail::local_copy<std::remove_reference_t<Body>, std::iter_reference_t<iterator>> call =
           body;
-      const iterator last = items + static_cast<difference>(end);
-      for (iterator item = items + static_cast<difference>(begin); item != last; ++item) {
+      const auto last = items + static_cast<difference>(end);
+      for (auto item = items + static_cast<difference>(begin); item != last; ++item) {
         std::invoke(call, *item);
       }
     };
@@ -104,16 +105,6 @@ using reduction =
                                 std::common_type<Identity, Term>,
                                 std::type_identity<Identity>>::type;
 
-// The combination of term(begin) to term(end - 1), of which there is at least one.
-template <class T, class Term, class Combine>
-T fold(std::uint64_t begin, std::uint64_t end, Term term, Combine& combine) {
-  T total = term(begin);
-  for (std::uint64_t i = begin + 1; i < end; ++i) {
-    total = std::invoke(combine, std::move(total), term(i));
-  }
-  return total;
-}
-
 }  // namespace detail
 
 // Combines the identity and map(i) for each i in [first, last), in order. `combine` need only be
@@ -132,14 +123,11 @@ template <
   std::vector<std::optional<T>> totals(parts.number());
   parts.for_each(pool.pool, {detail::work_kind::loop, pool.where},
                  [&](std::uint64_t block, std::uint64_t begin, std::uint64_t end) {
-                   const auto term = [&map, range](std::uint64_t i) {
-                     return static_cast<T>(std::invoke(map, range[i]));
-                   };
-                   totals[block].emplace(detail::fold<T>(begin, end, term, combine));
+                   totals[block].emplace(detail::fold<T>(range[begin], range[end], map, combine));
                  });
   T result = static_cast<T>(std::move(identity));
   for (std::optional<T>& total : totals) {
-    result = std::invoke(combine, std::move(result), std::move(*total));
+    result = static_cast<T>(std::invoke(combine, std::move(result), std::move(*total)));
   }
   return result;
 }
@@ -153,33 +141,10 @@ template <std::ranges::random_access_range Range, std::random_access_iterator Ou
 Output parallel_scan(detail::pool_at_site pool, Range&& input, Output output,
                      Combine&& combine = {}) {
   detail::require_target(combine);
-  const detail::origin from{detail::work_kind::loop, pool.where};
   const auto count = static_cast<std::uint64_t>(std::ranges::distance(input));
-  const auto term = [items = std::ranges::begin(input)](std::uint64_t i) -> T {
-    return items[static_cast<std::ranges::range_difference_t<Range>>(i)];
-  };
-  const auto add = [&combine](T left, T right) {
-    return static_cast<T>(std::invoke(combine, std::move(left), std::move(right)));
-  };
-
-  // First each block's total, then what comes before each block, then each block's own scan.
-  const auto parts = detail::blocks::fixed_for(count);
-  std::vector<std::optional<T>> before(parts.number() + 1);
-  parts.for_each(pool.pool, from, [&](std::uint64_t block, std::uint64_t begin, std::uint64_t end) {
-    before[block + 1].emplace(detail::fold<T>(begin, end, term, add));
-  });
-  for (std::size_t block = 2; block < parts.number(); ++block) {
-    before[block] = add(*before[block - 1], std::move(*before[block]));
-  }
-  parts.for_each(pool.pool, from, [&](std::uint64_t block, std::uint64_t begin, std::uint64_t end) {
-    T running = block == 0 ? term(begin) : add(std::move(*before[block]), term(begin));
-    Output next = output + static_cast<std::iter_difference_t<Output>>(begin);
-    *next = running;
-    for (std::uint64_t i = begin + 1; i < end; ++i) {
-      running = add(std::move(running), term(i));
-      *++next = running;
-    }
-  });
+  detail::scanner<T, std::ranges::iterator_t<Range>, Output, std::remove_reference_t<Combine>>(
+      std::ranges::begin(input), output, count, combine)
+      .run(pool.pool, {detail::work_kind::loop, pool.where});
   return output + static_cast<std::iter_difference_t<Output>>(count);
 }
 

@@ -73,7 +73,7 @@ void schedule_awaiter::await_suspend(std::coroutine_handle<> waiter) {
   waiter_ = waiter;
   note_made(id_of(pool_));
   if (!delay_) {
-    if (!submit_continuation(pool_, *this)) {
+    if (!submit_as_next(pool_, *this)) {
       throw rejected_error(rejection::shut_down);
     }
     return;

@@ -56,6 +56,8 @@ class group_queue {
     counter finished;
     unsigned running = 0;  // the group's tasks on this thread's stack
     bool catching_up = false;
+    std::atomic<bool> adding{false};
+    shard* last_robbed = nullptr;
   };
 
   explicit group_queue(Listener on_shared) noexcept : on_shared_(on_shared) {}
@@ -104,6 +106,26 @@ class group_queue {
       native_sync::yield();
     }
     return nullptr;
+  }
+
+  // An old task from each shard in turn, so that tasks which add themselves again starve no others.
+  group_task* take_out_of_turn(shard* own) noexcept {
+    group_task* next = nullptr;
+    if (own != nullptr) {
+      shard*& victim = own->last_robbed;
+      victim = victim != nullptr && victim->next != nullptr ? victim->next : first();
+      next = victim == own ? own->tasks.pop_oldest() : rob(*victim, own);
+    }
+    return next != nullptr ? next : take(own);
+  }
+
+  // A task can run, and lead to the group's end, before the call that added it has returned.
+  void await_adders() const noexcept {
+    for (const shard* each = first(); each != nullptr; each = each->next) {
+      while (each->adding.load(std::memory_order_acquire)) {
+        native_sync::yield();
+      }
+    }
   }
 
   [[nodiscard]] bool empty() const noexcept {

@@ -1,5 +1,6 @@
-// A loop halves its range by forks until a part is worth one leaf. Each thread times its leaves and
-// sizes the next from that, so cheap iterations run in long stretches and dear ones singly.
+// A loop halves its range by forks until a part is too brief to be worth stealing. Each thread
+// times its parts and sizes the next from that, so cheap iterations run in long stretches and dear
+// ones singly.
 
 #include <algorithm>
 #include <atomic>
@@ -13,69 +14,95 @@
 namespace skua::detail {
 namespace {
 
-using std::chrono::nanoseconds;
+using real_time = std::chrono::duration<double, std::nano>;
 
-// A leaf this long hides its fork and its look at the clock. A whole loop this short is over before
-// a thief could be of use.
-constexpr nanoseconds shortest_leaf{2000};
-// Later leaves take up to this share of the time so far, which bounds the idleness at the end.
-constexpr int leaves_per_elapsed = 128;
-constexpr nanoseconds longest_leaf{100'000};
-// A measurement says little about later iterations, so a loop is never cut more coarsely than this.
-constexpr std::uint64_t fewest_leaves = 16;
-constexpr std::uint64_t fewest_brief_leaves = 4;
+// A whole loop this short is over before a thief could be of use.
+constexpr real_time brief_loop{2000};
+// The size of a part, between these bounds, gives each worker this many. Stealing less gains less
+// than it costs to move the data between caches.
+constexpr double parts_per_worker = 4;
+constexpr real_time shortest_part{6000};
+constexpr real_time longest_part{20'000};
+// A measurement says little about later iterations, so a loop is never run in fewer steps than
+// this.
+constexpr std::uint64_t fewest_steps = 16;
+constexpr std::uint64_t fewest_brief_steps = 4;
 // A brief loop reads the clock once in this many runs.
 constexpr unsigned brief_runs_per_timing = 16;
 
-// One thread's leaf size.
+// One thread's estimate of the time that an iteration takes.
 class pacer {
  public:
-  explicit pacer(std::uint64_t first_grain) noexcept : grain(first_grain) {}
+  explicit pacer(real_time first_guess) noexcept : cost_(first_guess) {}
+
+  [[nodiscard]] real_time cost() const noexcept { return cost_; }
 
   void ran(std::uint64_t iterations) noexcept {
     const deadline now = clock::now();
-    const nanoseconds wanted =
-        std::clamp((now - started_) / leaves_per_elapsed, shortest_leaf, longest_leaf);
-    const auto took = std::max(now - std::exchange(last_, now), nanoseconds{1});
-    const double fitting = static_cast<double>(iterations) * static_cast<double>(wanted.count()) /
-                           static_cast<double>(took.count());
-    grain = static_cast<std::uint64_t>(std::clamp(fitting, 1.0, 1e18));
+    cost_ = real_time(now - std::exchange(last_, now)) / static_cast<double>(iterations);
   }
 
-  std::uint64_t grain;
-
  private:
-  deadline started_ = clock::now();
-  deadline last_ = started_;
+  real_time cost_;
+  deadline last_ = clock::now();
 };
+
+// A thief starts later than the caller, so the caller keeps more than half. The line moves only on
+// a clear majority, as the data beside it must then move between caches.
+void learn_head_start(loop_history& history, bool thief_was_late) noexcept {
+  constexpr int majority = 8;
+  constexpr int largest = 16;
+  history.lateness += thief_was_late ? 1 : -1;
+  if (history.lateness % majority == 0) {
+    history.head_start = std::clamp(history.head_start + (history.lateness / majority), 0, largest);
+    history.lateness = 0;
+  }
+}
 
 class loop {
  public:
   loop(scheduler& pool, const origin& from, std::uint64_t count, loop_body body) noexcept
-      : body_(body),
-        from_(from),
-        count_(count),
-        for_each_thread_(count <= pool.threads.size() + 1) {}
+      : body_(body), from_(from), count_(count), workers_(pool.threads.size()) {}
 
   void run(runner& here, loop_history& history) {
-    if (count_ > history.grain) {
-      history.grain = take_part(here, 0, count_, history.grain);
-      return;
-    }
     const observed_scope observed = observe(here, this);
-    std::optional<pacer> timing;
-    if (++history.runs % brief_runs_per_timing == 0) {
-      timing.emplace(1);
-    }
-    if (!run_briefly(here)) {
-      history.grain = count_ / 2;
-    } else if (timing) {
-      timing->ran(count_);
-      history.grain = timing->grain;
+    const real_time cost{history.nanoseconds_each};
+    if (count_ > 1 && cost * static_cast<double>(count_) > brief_loop) {
+      run_shared(here, history);
+    } else {
+      run_brief(here, history);
     }
   }
 
  private:
+  void run_shared(runner& here, loop_history& history) {
+    pacer pace(real_time{history.nanoseconds_each});
+    const std::uint64_t middle =
+        (count_ / 2) + (count_ / 64 * static_cast<unsigned>(history.head_start));
+    if (const auto late = divide(here, pace, 0, middle, count_)) {
+      learn_head_start(history, *late);
+    }
+    history.nanoseconds_each = pace.cost().count();
+  }
+
+  void run_brief(runner& here, loop_history& history) {
+    const real_time cost{history.nanoseconds_each};
+    std::optional<pacer> timing;
+    if (++history.runs % brief_runs_per_timing == 0) {
+      timing.emplace(cost);
+    }
+    if (!run_part(here, 0, count_, fewest_brief_steps)) {
+      history.runs = brief_runs_per_timing - 1;  // it may have turned slow
+    }
+    if (timing) {
+      timing->ran(count_);
+      // One slightly slow run is more likely an interrupt, or cold caches, than a change.
+      const bool is_clear = timing->cost() * static_cast<double>(count_) > longest_part;
+      history.nanoseconds_each =
+          (is_clear ? timing->cost() : std::min(timing->cost(), 1.5 * cost)).count();
+    }
+  }
+
   // To observers, each thread's stretch of work on the loop is one piece, known by `key`.
   observed_scope observe(runner& here, const void* key) const noexcept {
     if (here.is_observed()) [[unlikely]] {
@@ -84,11 +111,9 @@ class loop {
     return {here, key, false};
   }
 
-  [[nodiscard]] std::uint64_t largest_leaf(std::uint64_t leaves) const noexcept {
-    return for_each_thread_ ? 1 : ((count_ - 1) / leaves) + 1;
-  }
+  [[nodiscard]] bool failed() const noexcept { return failed_.load(std::memory_order_relaxed); }
 
-  void leaf(std::uint64_t begin, std::uint64_t end) {
+  void step(std::uint64_t begin, std::uint64_t end) {
     try {
       body_.run(body_.self, begin, end);
     } catch (...) {
@@ -97,44 +122,58 @@ class loop {
     }
   }
 
-  // Returns the grain that it ended with.
-  std::uint64_t take_part(runner& here, std::uint64_t begin, std::uint64_t end,
-                          std::uint64_t grain) {
-    pacer pace(grain);
-    const observed_scope observed = observe(here, &pace);
-    halve(here, pace, begin, end);
-    return pace.grain;
+  [[nodiscard]] bool is_one_part(std::uint64_t length, real_time cost) const noexcept {
+    const real_time share =
+        cost * (static_cast<double>(count_) / (parts_per_worker * static_cast<double>(workers_)));
+    return length == 1 ||
+           cost * static_cast<double>(length) <= std::clamp(share, shortest_part, longest_part);
+  }
+
+  // For a thief.
+  void take_part(std::uint64_t begin, std::uint64_t end, real_time cost) {
+    pacer pace(cost);
+    const observed_scope observed = observe(*current, &pace);
+    halve(*current, pace, begin, end);
   }
 
   void halve(runner& here, pacer& pace, std::uint64_t begin, std::uint64_t end) {
-    if (failed_.load(std::memory_order_relaxed)) {
-      return;
-    }
-    if (end - begin <= std::min(pace.grain, largest_leaf(fewest_leaves))) {
-      leaf(begin, end);
+    if (is_one_part(end - begin, pace.cost())) {
+      run_part(here, begin, end, fewest_steps);
       pace.ran(end - begin);
       return;
     }
-    const std::uint64_t middle = begin + ((end - begin) / 2);
-    auto left = [&] { halve(here, pace, begin, middle); };
-    auto right = [this, owner = &here, &pace, middle, end, grain = pace.grain] {
-      if (current == owner) {
-        halve(*owner, pace, middle, end);
-      } else {
-        take_part(*current, middle, end, grain);
-      }
-    };
-    join<decltype(left), decltype(right)>(here, left, right);
+    if (!failed()) {
+      divide(here, pace, begin, begin + ((end - begin) / 2), end);
+    }
   }
 
-  // For a loop that was brief last time. What is left stays private, so that no thief disturbs it,
-  // and yet a raid takes it if this run turns out slow. False if one did.
-  bool run_briefly(runner& here) {
-    const std::uint64_t step = largest_leaf(fewest_brief_leaves);
-    std::uint64_t begin = 0;
-    for (; count_ - begin > step; begin += step) {
-      auto now = [&] { leaf(begin, begin + step); };
-      auto later = [this, rest = begin + step] { take_part(*current, rest, count_, 1); };
+  // Says whether a thief was still busy when this thread was done. Unset if none came.
+  std::optional<bool> divide(runner& here, pacer& pace, std::uint64_t begin, std::uint64_t middle,
+                             std::uint64_t end) {
+    auto left = [&] { halve(here, pace, begin, middle); };
+    auto right = [this, middle, end, cost = pace.cost()] { take_part(middle, end, cost); };
+    fork<decltype(right)> pending(right);
+    here.forks.push(&pending);
+    call_beside<decltype(left)>(here, left, pending);
+    if (here.forks.drop_newest()) {
+      halve(here, pace, middle, end);
+      return std::nullopt;
+    }
+    const bool late = !pending.is_finished();
+    pending.collect(here);
+    return late;
+  }
+
+  // Runs a part in steps. What is left stays private, so that no thief disturbs it, and yet a raid
+  // takes it if the part turns out slow. False if one did.
+  bool run_part(runner& here, std::uint64_t begin, std::uint64_t end, std::uint64_t steps_in_loop) {
+    // So few iterations may be meant to run side by side.
+    const std::uint64_t length = count_ <= workers_ + 1 ? 1 : ((count_ - 1) / steps_in_loop) + 1;
+    for (; end - begin > length && !failed(); begin += length) {
+      auto now = [&] { step(begin, begin + length); };
+      auto later = [this, rest = begin + length, end] {
+        take_part(rest, end, real_time{loop_history{}.nanoseconds_each});
+      };
       fork<decltype(later)> pending(later);
       here.forks.push_privately(&pending);
       here.pool.sleep.announce(backlog::many);
@@ -144,14 +183,16 @@ class loop {
         return false;
       }
     }
-    leaf(begin, count_);
+    if (!failed()) {
+      step(begin, end);
+    }
     return true;
   }
 
   const loop_body body_;
   const origin& from_;
   const std::uint64_t count_;
-  const bool for_each_thread_;  // so few iterations that they may be meant to meet
+  const std::uint64_t workers_;
   std::atomic<bool> failed_{false};
 };
 

@@ -9,7 +9,7 @@
 #include <memory>
 #include <mutex>
 #include <new>
-#include <optional>
+
 #include <skua/errors.hpp>
 #include <skua/task_group.hpp>
 #include <stdexcept>
@@ -33,14 +33,11 @@ class group_state final : public job, public pooled {
 
   void add(runner& here, std::unique_ptr<group_task> task) {
     shard& own = queue_.join(here);
+    own.tasks.reserve_one();
+    own.adding.store(true, std::memory_order_relaxed);  // published with the task
     own.added.add();
-    try {
-      own.tasks.push(task.get());
-    } catch (...) {
-      own.finished.add();
-      throw;
-    }
-    static_cast<void>(task.release());  // the deque owns it
+    own.tasks.push(task.release());
+    own.adding.store(false, std::memory_order_release);
   }
 
   // False from the group's own task.
@@ -48,26 +45,25 @@ class group_state final : public job, public pooled {
     if (queue_.all_finished()) {
       return true;
     }
-    std::optional<visit> inside;
-    try {
-      inside.emplace(pool_);
-    } catch (const std::exception&) {
-      // The pool is shut down, or memory is short. Its workers will finish the tasks.
-      changed_.wait([&] { return queue_.all_finished(); });
+    seat* here = this_thread::seat_in(pool_id_);
+    shard* own = here != nullptr ? try_join(*here) : nullptr;
+    if (own == nullptr) {
+      changed_.wait([&] { return queue_.all_finished(); });  // out of memory, so workers do it all
       return true;
     }
-    seat& here = seat_of(*current);
-    shard* own = try_join(here);
-    if (own != nullptr && own->running != 0) {
+    if (own->running != 0) {
       return false;
     }
-    do {
-      while (group_task* next = queue_.take(own)) {
-        perform(here, own, next);
-      }
-      wake_waiters();
+    // This needs no admission: the pool cannot end while one of the tasks is unfinished.
+    here->accepted.add();
+    native_sync::full_fence();
+    runner* const previous = this_thread::engage(*here);
+    while (!queue_.all_finished()) {
+      drain(*here, own, queue_.take(own), [] { return false; });
       changed_.wait([&] { return queue_.all_finished() || !queue_.empty(); });
-    } while (!queue_.all_finished());
+    }
+    this_thread::disengage(previous);
+    retire(*here);
     return true;
   }
 
@@ -115,6 +111,7 @@ class group_state final : public job, public pooled {
 
   // For the task_group's destructor.
   void abandon() noexcept {
+    queue_.await_adders();
     abandoned_.store(true, std::memory_order_relaxed);
     const bool on_worker =
         current != nullptr && current->pool_id == pool_id_ && current->is_worker();
@@ -164,8 +161,9 @@ class group_state final : public job, public pooled {
     }
   }
 
-  shard* try_join(const runner& here) noexcept {
+  shard* try_join(seat& here) noexcept {
     try {
+      prepare_to_fork(here);
       return &queue_.join(here);
     } catch (const std::bad_alloc&) {
       return nullptr;
@@ -197,15 +195,24 @@ class group_state final : public job, public pooled {
 
   void help(seat& here) noexcept {
     shard* own = try_join(here);
-    group_task* next = queue_.take(own);
+    group_task* next = queue_.take_out_of_turn(own);
     native_sync::full_fence();  // with a push that saw our loot still shared
     if (!queue_.empty()) {
       queue_ticket();
     }
-    for (time_slice slice; next != nullptr; next = queue_.take(own)) {
+    drain(here, own, next, [&] { return ticket_queued_ && !pool_.has(pool_flag::cancelling); });
+  }
+
+  // Runs tasks until none is left, or `may_leave` at the end of a time slice.
+  template <std::predicate MayLeave>
+  void drain(seat& here, shard* own, group_task* next, MayLeave may_leave) noexcept {
+    for (time_slice slice; next != nullptr;) {
       perform(here, own, next);
-      if (slice.is_over() && ticket_queued_ && !pool_.has(pool_flag::cancelling)) {
-        break;
+      if (!slice.is_over()) {
+        next = queue_.take(own);
+      } else {
+        slice = {};
+        next = may_leave() ? nullptr : queue_.take_out_of_turn(own);
       }
     }
     wake_waiters();

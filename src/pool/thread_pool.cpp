@@ -70,6 +70,7 @@ thread_pool::thread_pool(pool_options options) : scheduler_(make_scheduler(std::
   } catch (...) {
     shutdown();
     await_end(*scheduler_, detail::never);
+    detail::profile_pool_ends(*scheduler_);
     throw;
   }
 }

@@ -241,6 +241,17 @@ bool submit_continuation(scheduler& pool, job& work, priority urgency) {
   return true;
 }
 
+bool submit_as_next(scheduler& pool, job& work) {
+  if (!is_inside_unwatched(pool) || !current->is_worker() || !current->tasks.empty()) {
+    return submit_continuation(pool, work);
+  }
+  current->tasks.reserve_one();
+  current->accepted.add();
+  current->tasks.push_privately(&work);
+  pool.sleep.announce(backlog::many);  // a raid comes if the thread is not free after all
+  return true;
+}
+
 visit::visit(scheduler& pool) {
   if (seat* own = this_thread::seat_in(pool)) {
     prepare_to_fork(*own);

@@ -14,6 +14,7 @@
 #include "platform/futex.hpp"
 #include "scheduler/seat.hpp"
 #include "scheduler/spinner.hpp"
+#include "scheduler/this_thread.hpp"
 
 namespace skua::detail {
 
@@ -25,7 +26,8 @@ inline constinit thread_local spinner waiter_spin{longest_waiter_spin};
 // `sleep` says whether the wait is over, and sleeps if it is not. False at the deadline.
 template <std::predicate Ready, std::predicate Sleep>
 bool spin_then_sleep(Ready ready, Sleep sleep, deadline limit) {
-  const observed_wait observed(current, wait_reason::result);
+  const observed_wait observed(current != nullptr ? current : this_thread::held.recent,
+                               wait_reason::result);
   if (waiter_spin.until(ready, limit)) {
     return true;
   }

@@ -19,6 +19,8 @@ constexpr std::chrono::seconds retirement_retry{1};
 
 // However long the spin, private jobs wait no longer than this many polls for a raid.
 constexpr unsigned polls_between_digs = 512;
+constexpr std::chrono::nanoseconds shortest_dig_pause = std::chrono::microseconds(8);
+constexpr std::chrono::nanoseconds longest_dig_pause = std::chrono::microseconds(500);
 
 }  // namespace
 
@@ -140,17 +142,13 @@ job* worker::search() noexcept {
   job* found = nullptr;
   unsigned polls = 0;
   const auto is_over = [&] {
-    found = ++polls % polls_between_digs != 0 || !pool_.sleep.work_remains() ? poll() : dig();
+    found = ++polls % polls_between_digs == 0 ? dig() : poll();
     return found != nullptr || pool_.threads.dismissed();
   };
   if (pool_.sleep.searchers() > pool_.most_spinners) {
     spinner_.until(is_over, deadline{});
-  } else {
-    while (!spinner_.until(is_over) && pool_.sleep.work_remains()) {
-      found = dig();
-      if (found != nullptr) {
-        break;
-      }
+  } else if (!spinner_.until(is_over)) {
+    while (pool_.sleep.waiting() != backlog::none && (found = dig()) == nullptr && !is_over()) {
       native_sync::yield();  // whoever hides the work may need this CPU
     }
   }
@@ -160,7 +158,20 @@ job* worker::search() noexcept {
   return found;
 }
 
+// Finds the work that polling cannot, or proves that there is none. Either takes a heavy fence,
+// which interrupts every busy core, so digs that follow each other closely grow further apart.
 job* worker::dig() noexcept {
+  const deadline now = clock::now();
+  if (now < next_dig_) {
+    return nullptr;
+  }
+  dig_pause_ = now - next_dig_ < longest_dig_pause ? std::min(2 * dig_pause_, longest_dig_pause)
+                                                   : shortest_dig_pause;
+  next_dig_ = now + dig_pause_;
+  if (!pool_.sleep.work_remains()) {
+    next_dig_ = {};
+    return nullptr;
+  }
   job* found = forager_.sweep();
   if (found != nullptr) {
     pool_.sleep.stop_searching();

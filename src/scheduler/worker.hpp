@@ -40,6 +40,8 @@ class worker {
   forager forager_;
   spinner spinner_;
   bool searching_ = false;
+  deadline next_dig_{};
+  std::chrono::nanoseconds dig_pause_{};
 };
 
 }  // namespace skua::detail

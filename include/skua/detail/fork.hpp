@@ -32,6 +32,8 @@ class SKUA_API fork_base : public job {
   void run(runner& here) noexcept final;
   std::size_t cancel(runner& here) noexcept final;
 
+  [[nodiscard]] bool is_finished() const noexcept { return state_.is_done(); }
+
  protected:
   fork_base() = default;
   ~fork_base() = default;

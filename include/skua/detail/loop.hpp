@@ -7,19 +7,22 @@
 #include <cmath>
 #include <concepts>
 #include <cstdint>
-#include <limits>
+#include <functional>
 #include <skua/detail/export.hpp>
 #include <skua/detail/origin.hpp>
 #include <skua/detail/runner.hpp>
 #include <stdexcept>
 #include <type_traits>
+#include <utility>
 
 namespace skua::detail {
 
 // What this thread learnt from the last run of one loop in the source. It affects only speed.
 struct loop_history {
-  std::uint64_t grain = 1;  // iterations that are worth a fork
+  double nanoseconds_each = 1e9;  // until it is measured, an iteration counts as slow
   unsigned runs = 0;
+  int lateness = 0;    // runs in which the thief finished last, less those in which it did not
+  int head_start = 0;  // the share beyond half that the caller keeps, in 64ths
 };
 
 struct loop_body {
@@ -113,5 +116,17 @@ using local_copy =
                            std::invocable<const F&, Args...> &&
                            sizeof(std::conditional_t<std::is_function_v<F>, char, F>) <= 64,
                        const F, F&>;
+
+// The combination of term(begin) to term(end - 1), of which there is at least one.
+template <class T, class Index, class Term, class Combine>
+T fold(Index begin, Index end, Term& shared_term, Combine& combine) {
+  local_copy<Term, Index> term = shared_term;
+  auto total = static_cast<T>(std::invoke(term, Index{begin}));
+  while (++begin < end) {
+    total = static_cast<T>(
+        std::invoke(combine, std::move(total), static_cast<T>(std::invoke(term, Index{begin}))));
+  }
+  return total;
+}
 
 }  // namespace skua::detail

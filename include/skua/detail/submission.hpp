@@ -40,6 +40,10 @@ SKUA_API void commit(admission granted, job& work, priority urgency);
 // (the pool is shut down) or throws, the job is still the caller's.
 SKUA_API bool submit_continuation(scheduler& pool, job& work, priority urgency = priority::normal);
 
+// As submit_continuation(), for a job whose thread is about to be free. A worker with no other job
+// keeps it from thieves, since they could only move it to a colder cache.
+SKUA_API bool submit_as_next(scheduler& pool, job& work);
+
 class submission {
  public:
   // A worker's own submission needs no call into the library, here or in commit().

@@ -67,10 +67,8 @@ class work_deque {
   // For an item that the owner expects to take back at once. It stays private, and the listener is
   // not called: the caller must see to it that a raider comes if the owner stalls.
   void push_privately(T* item) {
+    reserve_one();
     const index tail = tail_.load(std::memory_order_relaxed);
-    if (distance(tail, limit_) <= 0) [[unlikely]] {
-      reserve(1);
-    }
     slot(tail).store(item, std::memory_order_relaxed);
     tail_.store(tail + 1, std::memory_order_release);  // with raid()
   }
@@ -97,6 +95,13 @@ class work_deque {
       mask_ = current->capacity() - 1;
     }
     limit_ = head + current->capacity();
+  }
+
+  // After this, the next push cannot throw.
+  void reserve_one() {
+    if (distance(tail_.load(std::memory_order_relaxed), limit_) <= 0) [[unlikely]] {
+      reserve(1);
+    }
   }
 
   [[nodiscard]] bool try_reserve(std::size_t count) noexcept {

@@ -1,0 +1,93 @@
+#pragma once
+
+// A scan in blocks. A block whose carry is already known is scanned at once. Any other is only
+// added up, and scanned in a second pass. A carry is always the last carry combined with the last
+// block's total, so the result does not depend on which blocks went which way.
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <iterator>
+#include <optional>
+#include <skua/detail/loop.hpp>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace skua::detail {
+
+template <class T, std::random_access_iterator Input, std::random_access_iterator Output,
+          class Combine>
+class scanner {
+ public:
+  scanner(Input input, Output output, std::uint64_t count, Combine& combine)
+      : input_(input),
+        output_(output),
+        combine_(combine),
+        parts_(blocks::fixed_for(count)),
+        carries_(parts_.number() + 1) {}
+
+  void run(scheduler& pool, const origin& from) {
+    parts_.for_each(
+        pool, from, [this](std::uint64_t block, std::uint64_t begin, std::uint64_t end) {
+          if (block == scanned_.load(std::memory_order_acquire)) {
+            carries_[block + 1].emplace(scan<true>(block, begin, end));
+            scanned_.store(block + 1, std::memory_order_release);
+          } else {
+            const auto term = [items = input_](std::uint64_t i) -> T { return *at(items, i); };
+            carries_[block + 1].emplace(fold<T>(begin, end, term, combine_));
+          }
+        });
+
+    // The first block is always scanned, so each of the rest has a carry.
+    const std::uint64_t done = scanned_.load(std::memory_order_relaxed);
+    for (std::uint64_t block = done; block + 1 < parts_.number(); ++block) {
+      carries_[block + 1] = add(*carries_[block], std::move(*carries_[block + 1]));
+    }
+    const std::uint64_t offset = std::min(done * parts_.size, parts_.count);
+    blocks{parts_.count - offset, parts_.size}.for_each(
+        pool, from, [&](std::uint64_t block, std::uint64_t begin, std::uint64_t end) {
+          scan<false>(done + block, offset + begin, offset + end);
+        });
+  }
+
+ private:
+  template <class Iterator>
+  static Iterator at(Iterator first, std::uint64_t position) {
+    return first + static_cast<std::iter_difference_t<Iterator>>(position);
+  }
+
+  [[nodiscard]] T add(T left, T right) const {
+    return static_cast<T>(std::invoke(combine_, std::move(left), std::move(right)));
+  }
+
+  // Returns the next block's carry, if that is wanted.
+  template <bool WantsCarry>
+  T scan(std::uint64_t block, std::uint64_t begin, std::uint64_t end) const {
+    // Integers come out the same however they are grouped, so they need no total of their own.
+    constexpr bool keeps_total = WantsCarry && !std::is_integral_v<T>;
+    Input item = at(input_, begin);
+    Output next = at(output_, begin);
+    T total = *item;
+    T running = block == 0 ? total : add(*carries_[block], total);
+    *next = running;
+    for (const Input last = at(input_, end); ++item != last;) {
+      T term = *item;
+      if constexpr (keeps_total) {
+        total = add(std::move(total), term);
+      }
+      running = add(std::move(running), std::move(term));
+      *++next = running;
+    }
+    return keeps_total && block != 0 ? add(*carries_[block], std::move(total)) : running;
+  }
+
+  Input input_;
+  Output output_;
+  Combine& combine_;
+  blocks parts_;
+  std::vector<std::optional<T>> carries_;  // by block; at first, the total of the block before
+  alignas(cache_line) std::atomic<std::uint64_t> scanned_{0};
+};
+
+}  // namespace skua::detail
