@@ -28,6 +28,8 @@ struct strand_adapter {
   asio::strand<executor> strand;
 };
 
+// Older versions of Asio do not detect the coroutines of newer versions of Clang.
+#ifdef ASIO_HAS_CO_AWAIT
 template <class Visit>
 asio::awaitable<void, executor> hop_about(executor pool, std::uint64_t hops, Visit visit) {
   for (std::uint64_t hop = 0; hop < hops; ++hop) {
@@ -35,6 +37,7 @@ asio::awaitable<void, executor> hop_about(executor pool, std::uint64_t hops, Vis
     visit(hop);
   }
 }
+#endif
 
 class asio_adapter {
  public:
@@ -57,10 +60,12 @@ class asio_adapter {
 
   strand_adapter make_strand() { return {asio::make_strand(pool_)}; }
 
+#ifdef ASIO_HAS_CO_AWAIT
   auto spawn_hopping(std::uint64_t hops, auto visit) {
     return asio::co_spawn(pool_.get_executor(), hop_about(pool_.get_executor(), hops, visit),
                           asio::use_future);
   }
+#endif
 
  private:
   asio::thread_pool pool_;
