@@ -15,6 +15,11 @@ if(NOT CLI11_FOUND OR NOT nlohmann_json_FOUND)
   return()
 endif()
 
+# GCC 12 sees an overlap in `"text" + std::string` where there is none (GCC bug 105329).
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict)
+endif()
+
 file(GLOB core_sources CONFIGURE_DEPENDS *.cpp chart/*.cpp diagnosis/*.cpp report/*.cpp)
 list(FILTER core_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(skua-prof-core STATIC ${core_sources})

@@ -1,9 +1,11 @@
 #include "commands.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <map>
 #include <system_error>
 
 #include "printable.hpp"
@@ -64,6 +66,32 @@ bool remove_if_empty(const std::string& path) {
   return empty;
 }
 
+using file_times = std::map<fs::path, fs::file_time_type>;
+
+/// A process that finds `app.json` taken by another records into `app.PID.json`.
+file_times recordings_beside(const fs::path& path) {
+  const std::string prefix = path.stem().string() + ".";
+  file_times found;
+  std::error_code unlisted;
+  for (const fs::directory_entry& entry : fs::directory_iterator(path.parent_path(), unlisted)) {
+    const std::string name = entry.path().filename().string();
+    const std::size_t end =
+        std::min(name.find_first_not_of("0123456789", prefix.size()), name.size());
+    if (name.starts_with(prefix) && end > prefix.size() && name.substr(end) == path.extension()) {
+      found[entry.path()] = entry.last_write_time(unlisted);
+    }
+  }
+  return found;
+}
+
+void name_other_recordings(const fs::path& path, const file_times& earlier) {
+  for (const auto& [other, time] : recordings_beside(path)) {
+    if (!earlier.contains(other) || earlier.at(other) != time) {
+      complain("another process recorded into " + other.string());
+    }
+  }
+}
+
 }  // namespace
 
 void complain(const std::string& message) {
@@ -84,9 +112,11 @@ void report(const std::string& input, const std::string& format, const std::stri
 
 ending run(const std::vector<std::string>& command, const std::string& output) {
   std::string path;
+  file_times earlier;
   ending ended{.status = cannot_record};
   try {
     path = prepare_recording(output, command.front());
+    earlier = recordings_beside(path);
   } catch (const std::exception& error) {
     complain(error.what());
     return ended;
@@ -101,14 +131,14 @@ ending run(const std::vector<std::string>& command, const std::string& output) {
   }
   if (remove_if_empty(path)) {
     complain("no pool was recorded: " + command.front() +
-             " made no skua::thread_pool, ended before the first write, is setuid, or cleared "
-             "SKUA_PROFILE");
+             " made no skua::thread_pool, is setuid, or cleared SKUA_PROFILE");
     return ended;
   }
   // The status is the program's, whatever becomes of the report.
   try {
     std::cerr << '\n' + report_on(path, "text") << '\n';
     complain("the recording is in " + output);
+    name_other_recordings(path, earlier);
   } catch (const std::exception& error) {
     complain(error.what());
   }

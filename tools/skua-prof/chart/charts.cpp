@@ -188,6 +188,7 @@ markup heatmap(const std::string& title, const std::vector<heat_row>& rows,
   };
 
   markup drawn;
+  const bool figures_fit = room_for(label(most)) <= wide;
   double free_from = 0;
   for (std::size_t column = 0; column < columns.size(); ++column) {
     const double middle = left + wide * (static_cast<double>(column) + 0.5);
@@ -210,7 +211,7 @@ markup heatmap(const std::string& title, const std::vector<heat_row>& rows,
       const std::string figure = label(value);
       drawn += filled(rectangle(x, y, wide - 2, high - 2), colour, 0.12 + 0.58 * value / most,
                       tooltip(row.label + ", " + columns[column] + ": " + figure));
-      if (room_for(figure) <= wide) {
+      if (figures_fit) {
         drawn += text(x + wide / 2 - 1, y + high / 2 - 1, "middle", figure);
       }
     }

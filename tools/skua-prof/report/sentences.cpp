@@ -41,8 +41,10 @@ std::string cost_of(const finding& found) {
 std::vector<std::string> caveats(const recording& recorded) {
   std::vector<std::string> all = recorded.damage;
   if (!recorded.complete) {
-    all.push_back("The program was killed or is still running. This covers the first " +
-                  as_duration(recorded.duration_ns) + ".");
+    all.push_back(
+        "The program was killed, skipped its exit handlers or is still running. This covers the "
+        "first " +
+        as_duration(recorded.duration_ns) + ".");
   }
   if (recorded.pools_omitted > 0) {
     all.push_back("Pools left out of the recording to bound its memory: " +

@@ -107,6 +107,24 @@ void add_thread_tables(std::vector<table>& tables, const pool& one) {
   add(tables, std::move(events), thread_limit);
 }
 
+void add_producer_table(std::vector<table>& tables, const pool& one) {
+  table producers{"Producers",
+                  "busiest site",
+                  {"thread", "jobs made", "on a CPU", "waiting for a CPU", "asleep", "full queue"}};
+  producers.note =
+      "The busiest outside threads. The shares are of the time from a thread's first job to its "
+      "last.";
+  for (const producer& each : one.producers) {
+    const time_split& split = each.split;
+    producers.rows.push_back(
+        {each.site.value_or("unknown"),
+         {each.tid ? std::to_string(*each.tid) : "unknown", as_count(each.made),
+          share_of(split, split.on_cpu_ns), share_of(split, split.waiting_for_cpu_ns),
+          share_of(split, split.asleep_ns), as_duration(each.full_queue_ns)}});
+  }
+  add(tables, std::move(producers), site_limit);
+}
+
 }  // namespace
 
 std::vector<const site*> busiest_sites(const pool& one) {
@@ -117,6 +135,7 @@ std::vector<table> pool_tables(const pool& one) {
   std::vector<table> tables;
   add_site_tables(tables, one);
   add_thread_tables(tables, one);
+  add_producer_table(tables, one);
   return tables;
 }
 
