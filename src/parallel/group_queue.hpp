@@ -18,14 +18,9 @@
 
 #include "scheduler/seat.hpp"
 #include "scheduler/spinner.hpp"
+#include "scheduler/waiting.hpp"
 
 namespace skua::detail {
-
-// A group runs dry far more often than a pool goes to sleep, so it does without the heavy fence.
-struct symmetric_sync : native_sync {
-  static void light_fence() noexcept { full_fence(); }
-  static void heavy_fence() noexcept { full_fence(); }
-};
 
 // Pooled memory for a type that is aligned to cache lines. The block's address is kept before it.
 struct pooled_lines {
@@ -56,6 +51,7 @@ class group_queue {
     counter finished;
     unsigned running = 0;  // the group's tasks on this thread's stack
     bool catching_up = false;
+    bool waits = false;  // so its thread is probably the producer, and has none to wait for
     std::atomic<bool> adding{false};
     shard* last_robbed = nullptr;
   };
@@ -94,7 +90,7 @@ class group_queue {
     if (group_task* next = own != nullptr ? own->tasks.pop() : nullptr) {
       return next;
     }
-    if (own != nullptr && std::exchange(own->catching_up, false)) {
+    if (own != nullptr && std::exchange(own->catching_up, false) && !own->waits) {
       let_batch_form();
     }
     while (!empty()) {
@@ -164,7 +160,9 @@ class group_queue {
     const std::size_t count = victim.tasks.steal(std::span(loot).first(room)).count;
     if (count > 1) {
       own->tasks.push_reserved(std::span(loot).first(count - 1));
-      own->catching_up = count < room;
+    }
+    if (own != nullptr) {
+      own->catching_up = count < room / 2;
     }
     return count != 0 ? loot[count - 1] : nullptr;
   }

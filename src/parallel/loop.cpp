@@ -26,7 +26,7 @@ constexpr real_time longest_part{20'000};
 // A measurement says little about later iterations, so a loop is never run in fewer steps than
 // this.
 constexpr std::uint64_t fewest_steps = 16;
-constexpr std::uint64_t fewest_brief_steps = 4;
+constexpr std::uint64_t fewest_brief_steps = 2;
 // A brief loop reads the clock once in this many runs.
 constexpr unsigned brief_runs_per_timing = 16;
 
@@ -138,6 +138,7 @@ class loop {
 
   void halve(runner& here, pacer& pace, std::uint64_t begin, std::uint64_t end) {
     if (is_one_part(end - begin, pace.cost())) {
+      here.forks.share_all();
       run_part(here, begin, end, fewest_steps);
       pace.ran(end - begin);
       return;

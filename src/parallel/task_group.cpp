@@ -58,10 +58,12 @@ class group_state final : public job, public pooled {
     here->accepted.add();
     native_sync::full_fence();
     runner* const previous = this_thread::engage(*here);
+    own->waits = true;
     while (!queue_.all_finished()) {
       drain(*here, own, queue_.take(own), [] { return false; });
       changed_.wait([&] { return queue_.all_finished() || !queue_.empty(); });
     }
+    own->waits = false;
     this_thread::disengage(previous);
     retire(*here);
     return true;
@@ -268,7 +270,7 @@ class group_state final : public job, public pooled {
   std::atomic<bool> dropped_by_pool_{false};
   std::atomic<bool> abandoned_{false};
   std::atomic<unsigned> owners_{1};  // the task_group, and the ticket while it is queued or running
-  condition changed_;
+  condition<> changed_;
   group_queue<on_shared> queue_;
 
   std::mutex mutex_;  // guards the rest

@@ -47,7 +47,7 @@ class alignas(cache_line) capacity {
 
  private:
   std::atomic<std::size_t> free_;
-  condition freed_;
+  condition<> freed_;
 };
 
 }  // namespace skua::detail

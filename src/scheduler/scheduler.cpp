@@ -85,14 +85,13 @@ void scheduler::wait_idle() noexcept {
   idleness_.wait([&] { return is_idle(this_thread::find_seat(*this)); });
 }
 
-// The fence in has_sleepers() also stands between two threads that retire the last two jobs: at
-// least one of them sees both.
 void scheduler::notice_idleness(seat* own) noexcept {
   const bool awaited = idleness_.has_sleepers();
   const bool draining = has(pool_flag::draining);
   if (!awaited && !draining) [[likely]] {
     return;
   }
+  native_sync::full_fence();  // of two threads that retire the last two jobs, one sees both
   const bool ignores_holds = has(pool_flag::cancelling);
   const std::uint64_t holds = holds_;
   if (is_idle(own)) {
@@ -131,6 +130,7 @@ void scheduler::shutdown() noexcept {
   set(pool_flag::closed);
   native_sync::heavy_fence();
   set(pool_flag::draining);
+  native_sync::heavy_fence();  // with notice_idleness()
   places.wake_waiters();
   notice_idleness(this_thread::find_seat(*this));
 }

@@ -123,7 +123,7 @@ class scheduler : public std::enable_shared_from_this<scheduler> {
   bool is_idle(seat* own) noexcept;
 
   alignas(cache_line) std::atomic<std::uint32_t> flags_{0};
-  condition idleness_;
+  condition<native_sync> idleness_;
 
   // The low half counts the holds. The high half counts all there have been, so that a word that
   // reads the same twice has not changed.

@@ -44,15 +44,22 @@ bool spin_then_sleep(Ready ready, Sleep sleep, deadline limit) {
   return true;
 }
 
+// For protocols whose slow side is too common for a heavy fence.
+struct symmetric_sync : native_sync {
+  static void light_fence() noexcept { full_fence(); }
+  static void heavy_fence() noexcept { full_fence(); }
+};
+
 // A condition variable with no mutex. Whoever makes a predicate true then calls
 // `if (has_sleepers()) wake_all()`.
+template <class Sync = symmetric_sync>
 class condition {
  public:
   template <std::predicate Ready>
   void wait(Ready ready) {
     const auto sleep = [&] {
       const std::uint32_t seen = word_.fetch_or(sleepers, std::memory_order_relaxed) | sleepers;
-      native_sync::full_fence();  // with has_sleepers()
+      Sync::heavy_fence();  // with has_sleepers()
       if (ready()) {
         return true;
       }
@@ -63,7 +70,7 @@ class condition {
   }
 
   [[nodiscard]] bool has_sleepers() const noexcept {
-    native_sync::full_fence();
+    Sync::light_fence();
     return (word_.load(std::memory_order_relaxed) & sleepers) != 0;
   }
 

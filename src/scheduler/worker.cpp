@@ -19,6 +19,8 @@ constexpr std::chrono::seconds retirement_retry{1};
 
 // However long the spin, private jobs wait no longer than this many polls for a raid.
 constexpr unsigned polls_between_digs = 512;
+// A dig that yields this much work has paid for itself.
+constexpr std::chrono::microseconds worthwhile_dig{20};
 constexpr std::chrono::nanoseconds shortest_dig_pause = std::chrono::microseconds(8);
 constexpr std::chrono::nanoseconds longest_dig_pause = std::chrono::microseconds(500);
 
@@ -140,6 +142,9 @@ job* worker::search() noexcept {
   searching_ = true;
   notify(own_, &observer::activity_changes, activity::searching);
   job* found = nullptr;
+  if (dug_at_ != never && clock::now() - std::exchange(dug_at_, never) > worthwhile_dig) {
+    next_dig_ = {};
+  }
   unsigned polls = 0;
   const auto is_over = [&] {
     found = ++polls % polls_between_digs == 0 ? dig() : poll();
@@ -148,7 +153,9 @@ job* worker::search() noexcept {
   if (pool_.sleep.searchers() > pool_.most_spinners) {
     spinner_.until(is_over, deadline{});
   } else if (!spinner_.until(is_over)) {
-    while (pool_.sleep.waiting() != backlog::none && (found = dig()) == nullptr && !is_over()) {
+    // The last searcher stays until the backlog is proved empty.
+    while ((found = dig()) == nullptr && pool_.sleep.waiting() != backlog::none &&
+           pool_.sleep.searchers() == 1 && !is_over()) {
       native_sync::yield();  // whoever hides the work may need this CPU
     }
   }
@@ -162,7 +169,7 @@ job* worker::search() noexcept {
 // which interrupts every busy core, so digs that follow each other closely grow further apart.
 job* worker::dig() noexcept {
   const deadline now = clock::now();
-  if (now < next_dig_) {
+  if (now < next_dig_ || pool_.sleep.waiting() == backlog::none) {
     return nullptr;
   }
   dig_pause_ = now - next_dig_ < longest_dig_pause ? std::min(2 * dig_pause_, longest_dig_pause)
@@ -175,6 +182,7 @@ job* worker::dig() noexcept {
   job* found = forager_.sweep();
   if (found != nullptr) {
     pool_.sleep.stop_searching();
+    dug_at_ = clock::now();
   }
   return found;
 }

@@ -40,6 +40,7 @@ class worker {
   forager forager_;
   spinner spinner_;
   bool searching_ = false;
+  deadline dug_at_ = never;
   deadline next_dig_{};
   std::chrono::nanoseconds dig_pause_{};
 };

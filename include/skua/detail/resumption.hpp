@@ -53,7 +53,7 @@ class SKUA_API resumption : public job {
   bool cancelled_ = false;
 };
 
-class SKUA_API schedule_awaiter final : public resumption {
+class SKUA_API schedule_awaiter final : public resumption, public std::suspend_always {
  public:
   schedule_awaiter(scheduler& pool, std::optional<duration> delay, site where) noexcept
       : resumption(where), pool_(pool), delay_(delay) {}
@@ -62,7 +62,6 @@ class SKUA_API schedule_awaiter final : public resumption {
   schedule_awaiter(schedule_awaiter&& other) noexcept
       : schedule_awaiter(other.pool_, other.delay_, other.where_) {}
 
-  static bool await_ready() noexcept { return false; }
   void await_suspend(std::coroutine_handle<> waiter);
   void await_resume() const { throw_if_cancelled(); }
 

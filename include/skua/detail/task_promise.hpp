@@ -87,7 +87,7 @@ class task_result_holder : public task_promise_base {
 template <>
 class task_result_holder<void> : public task_promise_base {
  public:
-  static void return_void() noexcept {}
+  void return_void() noexcept {}
 
  protected:
   static void take_value() noexcept {}

@@ -137,6 +137,17 @@ class work_deque {
     return steal({&item, 1}).count == 1 ? item : nullptr;
   }
 
+  // For an owner that is about to be busy for long enough to make that worth a compare-and-swap.
+  void share_all() noexcept {
+    const index tail = tail_.load(std::memory_order_relaxed);
+    for (boundary seen = load_boundary(std::memory_order_relaxed); seen.split != tail;) {
+      if (try_move(seen, {tail, distance(seen.head(), tail)})) {
+        on_shared_();
+        return;
+      }
+    }
+  }
+
   [[nodiscard]] std::size_t capacity() const noexcept { return std::size_t{mask_} + 1; }
 
   // Frees the rings of an empty deque. No thief may be inside steal().
