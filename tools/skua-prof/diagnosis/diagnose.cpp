@@ -18,13 +18,12 @@ void examine(const usage& use, std::vector<finding>& findings) {
       findings.push_back(std::move(*found));
     }
   };
-  for (const auto rule : {tasks_too_small, wake_storm, queue_contention, blocked_workers,
-                          lock_contention, cpu_throttling, oversubscription, imbalance}) {
+  for (const auto rule :
+       {tasks_too_small, wake_storm, queue_contention, blocked_workers, lock_contention,
+        cpu_throttling, oversubscription, imbalance, producer_bound}) {
     weigh(rule(use));
   }
-  for (const auto rule : {producer_bound, overload}) {
-    weigh(rule(use, explained_ns));
-  }
+  weigh(overload(use, explained_ns));
 }
 
 }  // namespace

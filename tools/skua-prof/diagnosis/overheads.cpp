@@ -6,8 +6,6 @@
 namespace skua::prof {
 namespace {
 
-// Making, moving and timing a job cost about as much as a job this short.
-constexpr double small_job_ns = 200;
 // A system call on each side, and the delay until the sleeper runs.
 constexpr double wake_ns = 25e3;
 // A try at the global queue that misses the cache a few times, and the part that each job adds.
@@ -30,8 +28,11 @@ suspicion tasks_too_small(const usage& use) {
   const double useful_ns = sum(use.subject.sites, [](const site& jobs) {
     return excess(jobs.own.total_ns, is_small(jobs) ? jobs.count * small_job_ns : 0);
   });
-  const double cost_ns = std::min(sum(use.subject.sites, small_count) * small_job_ns,
-                                  excess(use.busy_ns + use.producing_ns, useful_ns));
+  const double making_ns = excess(sum(use.subject.producers, producer_cpu_ns), use.guest_jobs_ns);
+  const double cost_ns =
+      std::min(sum(use.subject.sites, small_count) * small_job_ns,
+               excess(use.busy_ns + use.of_workers(&thread::searching_ns) + making_ns,
+                      useful_ns * use.correction));
   return finding{
       .cause = "tasks_too_small",
       .site = worst->label,

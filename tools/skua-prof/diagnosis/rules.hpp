@@ -10,6 +10,9 @@
 
 namespace skua::prof {
 
+/// Making, moving and timing a job cost about as much as a job this short.
+inline constexpr double small_job_ns = 200;
+
 using suspicion = std::optional<finding>;
 
 // overheads.cpp: the pool's own machinery takes the time.
@@ -23,10 +26,10 @@ suspicion lock_contention(const usage& use);
 suspicion cpu_throttling(const usage& use);
 suspicion oversubscription(const usage& use);
 
-// supply.cpp: there is too little work at hand, or too much. Other faults have the same effects, so
-// `explained_ns` is the cost of those already found.
+// supply.cpp: there is too little work at hand, or too much.
 suspicion imbalance(const usage& use);
-suspicion producer_bound(const usage& use, double explained_ns);
+suspicion producer_bound(const usage& use);
+// Any other fault also makes the queue grow, so `explained_ns` is the cost of those found.
 suspicion overload(const usage& use, double explained_ns);
 
 }  // namespace skua::prof

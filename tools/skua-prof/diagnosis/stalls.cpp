@@ -25,9 +25,18 @@ double undeclared_sleep_ns(const site& jobs) {
   return asleep_ns >= least_asleep_share * unhindered_ns ? asleep_ns : 0;
 }
 
-double preempted_ns(const usage& use) {
-  return sum(use.subject.sites,
-             [](const site& jobs) { return scaled_ns(jobs, jobs.split.waiting_for_cpu_ns); });
+double workers_cpu_ns(const usage& use) {
+  return sum(use.subject.workers,
+             [](const thread& each) { return each.on_cpu_ns.value_or(each.running_ns); });
+}
+
+// Time that workers had a job and were off the CPU, as far as the OS puts it down to waiting for
+// one. A searching worker yields on purpose, so its wait does not count.
+double preempted_ns(const usage& use, double if_unknown_ns) {
+  return std::min(excess(use.of_workers(&thread::running_ns), workers_cpu_ns(use)),
+                  sum(use.subject.workers, [&](const thread& each) {
+                    return each.waiting_for_cpu_ns.value_or(if_unknown_ns);
+                  }));
 }
 
 // The kernel counts a stopped CPU once, however many workers were queued on it. The cgroup may
@@ -38,10 +47,7 @@ double throttled_ns(const usage& use) {
   }
   const double workers_per_cpu =
       std::max(1.0, ratio(use.subject.threads, use.run.cpus.value_or(0)));
-  const double lost_ns = sum(use.subject.sites, [](const site& jobs) {
-    return excess(jobs.own.total_ns, on_cpu_ns(jobs) + scaled_ns(jobs, jobs.split.asleep_ns));
-  });
-  return std::min(use.run.cgroup->throttled_ns * workers_per_cpu, lost_ns);
+  return std::min(use.run.cgroup->throttled_ns * workers_per_cpu, preempted_ns(use, use.active_ns));
 }
 
 // Time in blocking_scopes, while tasks waited, that no spare thread made up for.
@@ -49,7 +55,11 @@ double uncovered_ns(const usage& use) {
   return sum(use.intervals, [&](const interval& span) {
     const double vacant_ns =
         excess(use.subject.threads * span.length_ns, span.running_ns + span.searching_ns);
-    return span.has_backlog() ? std::min(span.blocked_ns, vacant_ns) : 0;
+    // Short of the limit, a spare is on its way and may only be waiting for a CPU.
+    const double occupied =
+        ratio(span.running_ns + span.waiting_ns + span.blocked_ns, span.length_ns);
+    const bool at_limit = occupied > use.subject.peak_threads - 0.5;
+    return span.has_backlog() && at_limit ? std::min(span.blocked_ns, vacant_ns) : 0;
   });
 }
 
@@ -64,14 +74,14 @@ suspicion blocked_workers(const usage& use) {
   const double uncovered_share = ratio(uncovered_ns(use), sum(sites, &site::blocked_ns));
   const auto harm_ns = [&](const site& jobs) {
     // The queue's depth leaves out joined jobs, but their caller is always waiting.
-    return undeclared_sleep_ns(jobs) * (is_joined(jobs) ? 1 : backlog_share) +
+    return undeclared_sleep_ns(jobs) * use.correction * (is_joined(jobs) ? 1 : backlog_share) +
            jobs.blocked_ns * uncovered_share;
   };
   const site* worst = largest(sites, harm_ns);
   if (worst == nullptr) {
     return std::nullopt;
   }
-  const double asleep_ns = undeclared_sleep_ns(*worst);
+  const double asleep_ns = undeclared_sleep_ns(*worst) * use.correction;
   const bool declared = worst->blocked_ns * uncovered_share > asleep_ns;
   // Sleeping costs nothing while other workers keep every CPU busy.
   const double unused_ns = excess(use.cpus * use.active_ns, use.computing_ns);
@@ -79,13 +89,13 @@ suspicion blocked_workers(const usage& use) {
   return finding{
       .cause = "blocked_workers",
       .site = worst->label,
-      .evidence = declared ? "These jobs spent " + as_duration(worst->blocked_ns) +
-                                 " in a blocking_scope while tasks waited, and no spare thread "
-                                 "stood in for " +
-                                 as_percent(uncovered_share) + " of that."
-                           : "These jobs were asleep in the OS for " + as_duration(asleep_ns) +
-                                 ", " + as_percent(ratio(asleep_ns, worst->own.total_ns)) +
-                                 " of their time, while other work waited for a worker.",
+      .evidence = declared
+                      ? "Workers were in a blocking_scope for " + as_duration(uncovered_ns(use)) +
+                            " while tasks waited and no spare stood in. Threads: " +
+                            as_count(use.subject.peak_threads) + "."
+                      : "These jobs were asleep in the OS for " + as_duration(asleep_ns) + ", " +
+                            as_percent(ratio(undeclared_sleep_ns(*worst), own_ns(*worst))) +
+                            " of their time, while other work waited for a worker.",
       .advice = declared ? "Raise pool_options::max_spare_threads."
                          : "Put a skua::blocking_scope around the call that blocks, so that a "
                            "spare thread stands in. If it is a std::mutex, change it to "
@@ -145,20 +155,24 @@ suspicion cpu_throttling(const usage& use) {
 }
 
 suspicion oversubscription(const usage& use) {
-  const double waited_ns = preempted_ns(use);
+  const double waited_ns = preempted_ns(use, 0);
   const double workers = sum(use.run.pools, [&](const pool& each) {
     const bool overlaps = each.start_ns <= use.subject.start_ns + use.subject.duration_ns &&
                           use.subject.start_ns <= each.start_ns + each.duration_ns;
     return overlaps ? each.threads : 0;
   });
   const double cpus = use.run.cpus.value_or(workers);
-  // One worker for each CPU is the default, and the thread that feeds them has to run somewhere.
-  const double excused_ns = std::min(use.producing_ns, use.active_ns);
+  // A caller that joins in, or a spare that is about to leave, takes turns with the workers. That
+  // loses nothing while the pool as a whole gets a CPU for each worker.
+  const double received_ns =
+      workers_cpu_ns(use) + std::min(sum(use.subject.producers, producer_cpu_ns), use.active_ns);
+  const double denied_ns =
+      excess(use.subject.threads * use.active_ns, std::max(received_ns, use.computing_ns));
   return finding{
       .cause = "oversubscription",
       .site = "",
       .evidence = "Jobs were ready but had no CPU for " + as_duration(waited_ns) + ", " +
-                  as_percent(ratio(waited_ns, use.jobs_ns)) +
+                  as_percent(ratio(waited_ns, use.of_workers(&thread::running_ns))) +
                   " of their time. Workers in the process: " + as_count(workers) +
                   ". CPUs: " + as_count(use.run.cpus) + ".",
       .advice = workers > cpus
@@ -166,7 +180,7 @@ suspicion oversubscription(const usage& use) {
                       "pool_options::threads at 0."
                     : "Other threads or processes are using these CPUs, or workers are pinned "
                       "to the same one. Move them apart, or make the pool smaller.",
-      .cost_ns = excess(waited_ns, throttled_ns(use) + excused_ns)};
+      .cost_ns = excess(std::min(waited_ns, denied_ns), throttled_ns(use))};
 }
 
 }  // namespace skua::prof

@@ -11,9 +11,13 @@ constexpr double long_job_factor = 4;
 constexpr double long_job_share = 0.25;
 // A producer with less on its hands than this could go faster if it had more to submit.
 constexpr double busy_producer_share = 0.75;
-// Below this, a thread is doing its own work and passing odd jobs to the pool.
-constexpr double least_handed_over_share = 0.05;
+// The system call that wakes a worker, as the producer feels it.
+constexpr double waking_ns = 10e3;
 constexpr double least_stream_of_jobs = 20;
+// A thread that hands over less of its work than this, and less often, only has chores for the
+// pool.
+constexpr double least_handed_over_share = 0.05;
+constexpr double longest_stream_gap_ns = 1e6;
 // A batch fills the queue in a moment and then drains. Overload goes on filling it.
 constexpr double least_growth_ns = 50e6;
 constexpr double least_growth_share = 0.2;
@@ -88,20 +92,22 @@ suspicion imbalance(const usage& use) {
                  .cost_ns = std::min(sum(use.subject.sites, harm_ns), awaited_ns * others)};
 }
 
-suspicion producer_bound(const usage& use, double explained_ns) {
+suspicion producer_bound(const usage& use) {
   const producer* feeder = largest(use.subject.producers, &producer::made);
-  if (feeder == nullptr) {
+  if (feeder == nullptr || feeder->made < least_stream_of_jobs) {
     return std::nullopt;
   }
   const time_split& split = feeder->split;
-  // Spinning in a wait and running a loop's pieces are both on a CPU, and neither is producing.
-  const double awake_ns = split.on_cpu_ns.value_or(0) + split.waiting_for_cpu_ns.value_or(0);
-  const double making_ns =
-      excess(std::min(awake_ns, split.measured_ns - feeder->waiting_ns - feeder->full_queue_ns),
-             use.guest_jobs_ns);
+  const double awake_ns = producer_cpu_ns(*feeder) + split.waiting_for_cpu_ns.value_or(0);
+  const double free_ns = split.measured_ns - feeder->waiting_ns - feeder->full_queue_ns;
+  // Running a loop's pieces is not producing, and the price of submitting has its own rules.
+  const double in_skua_ns = use.guest_jobs_ns + feeder->made * small_job_ns +
+                            std::min(feeder->made, use.of_workers(&thread::wakes)) * waking_ns;
+  const double making_ns = excess(std::min(awake_ns, free_ns), in_skua_ns);
   const double busy_share = ratio(making_ns, split.measured_ns);
-  if (feeder->made < least_stream_of_jobs || busy_share < busy_producer_share ||
-      use.computing_ns < least_handed_over_share * making_ns) {
+  const bool only_chores = use.computing_ns < least_handed_over_share * making_ns &&
+                           making_ns > longest_stream_gap_ns * feeder->made;
+  if (busy_share < busy_producer_share || only_chores) {
     return std::nullopt;
   }
   // The producer needs a CPU too.
@@ -120,7 +126,7 @@ suspicion producer_bound(const usage& use, double explained_ns) {
       .advice =
           "Move the work that prepares each task into the task, or produce from several "
           "threads. More workers will not help.",
-      .cost_ns = excess(std::min(starved_ns, usable * making_ns), explained_ns)};
+      .cost_ns = std::min(starved_ns, usable * split.measured_ns)};
 }
 
 suspicion overload(const usage& use, double explained_ns) {

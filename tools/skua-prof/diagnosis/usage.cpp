@@ -29,13 +29,7 @@ interval between(const sample& before, const sample& after) {
 }  // namespace
 
 usage::usage(const recording& whole, const pool& one)
-    : run(whole),
-      subject(one),
-      cpus(whole.cpus.value_or(one.threads)),
-      jobs_ns(sum(one.sites, own_ns)),
-      guest_jobs_ns(excess(jobs_ns, of_workers(&thread::running_ns))),
-      busy_ns(of_workers(&thread::running_ns) + of_workers(&thread::searching_ns) + guest_jobs_ns),
-      computing_ns(sum(one.sites, on_cpu_ns)) {
+    : run(whole), subject(one), cpus(whole.cpus.value_or(one.threads)) {
   for (std::size_t next = 1; next < one.samples.size(); ++next) {
     const interval span = between(one.samples[next - 1], one.samples[next]);
     if (span.started > 0 || span.running_ns > 0 || span.has_backlog()) {
@@ -47,9 +41,17 @@ usage::usage(const recording& whole, const pool& one)
     cpus = std::min(cpus, run.cgroup->quota_cpus);
   }
   width = std::min(one.threads, cpus);
-  producing_ns = excess(
-      sum(one.producers, [](const producer& each) { return each.split.on_cpu_ns.value_or(0); }),
-      guest_jobs_ns);
+
+  const double running_ns = of_workers(&thread::running_ns);
+  const double estimated_ns = sum(one.sites, own_ns);
+  if (one.guests.started > 0) {
+    guest_jobs_ns = std::min(excess(estimated_ns, running_ns),
+                             excess(one.guest_threads * active_ns, one.guests.waiting_ns));
+  }
+  busy_ns = running_ns + guest_jobs_ns;
+  jobs_ns = std::min(estimated_ns, busy_ns);
+  correction = ratio(jobs_ns, estimated_ns);
+  computing_ns = sum(one.sites, on_cpu_ns) * correction;
 }
 
 bool usage::matters(double cost_ns) const {

@@ -61,13 +61,15 @@ struct usage {
   /// Own time of all jobs, and of those that outside threads ran as they forked or looped.
   double jobs_ns = 0;
   double guest_jobs_ns = 0;
-  /// Time in jobs, on any thread, and time that workers spent searching.
+  /// Sites' totals are scaled up from a sample. Times this, they fit the time that threads ran.
+  double correction = 1;
+  /// Time in jobs and between them, on any thread.
   double busy_ns = 0;
   /// Time that jobs spent on a CPU.
   double computing_ns = 0;
-  /// CPU time of the outside threads, apart from the jobs that they ran.
-  double producing_ns = 0;
 };
+
+inline double producer_cpu_ns(const producer& one) { return one.split.on_cpu_ns.value_or(0); }
 
 inline double own_ns(const site& jobs) { return jobs.own.total_ns; }
 
