@@ -123,7 +123,10 @@ TEST_P(asio_adapter, co_spawn_runs_on_the_pool_and_passes_on_an_exception) {
   asio::steady_timer timer(executor, moment);
   spawn_on(executor, waiting_on(timer, check)).get();
   spawn_on(asio::make_strand(executor), reposting(100, check)).get();
-  EXPECT_TRUE(fails_with<task_error>(spawn_on(executor, reposting(1, throwing("body"))), "body"));
+  future<void> failed = spawn_on(executor, reposting(1, throwing("body")));
+  // Asio keeps a copy of the exception_ptr, whose count ThreadSanitizer cannot see.
+  pool.wait_idle();
+  EXPECT_TRUE(fails_with<task_error>(failed, "body"));
 }
 
 TEST_P(asio_adapter, an_echo_over_loopback_goes_on_through_a_shutdown) {

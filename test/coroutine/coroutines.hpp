@@ -38,14 +38,20 @@ inline task<int> descending_by_when_all(int depth) {
   co_return below + one;
 }
 
+// NOLINTBEGIN(readability-convert-member-functions-to-static): called on an instance
+template <class Start, class End>
+struct foreign_promise {
+  Start initial_suspend() { return {}; }
+  End final_suspend() noexcept { return {}; }
+  void return_void() {}
+  void unhandled_exception() { std::terminate(); }
+};
+// NOLINTEND(readability-convert-member-functions-to-static)
+
 /// Another library's coroutine, which starts at once and frees itself.
 struct foreign_coroutine {
-  struct promise_type {
+  struct promise_type : foreign_promise<std::suspend_never, std::suspend_never> {
     static foreign_coroutine get_return_object() { return {}; }
-    static std::suspend_never initial_suspend() { return {}; }
-    static std::suspend_never final_suspend() noexcept { return {}; }
-    static void return_void() {}
-    static void unhandled_exception() { std::terminate(); }
   };
 };
 
@@ -53,7 +59,6 @@ struct foreign_coroutine {
 inline future<int> start_here(task<int> work) {
   promise<int> outcome;
   future<int> result = outcome.get_future();
-  // NOLINTNEXTLINE(readability-static-accessed-through-instance): the compiler does that
   [](task<int> started, promise<int> end) -> foreign_coroutine { end.set_value(co_await started); }(
                                               std::move(work), std::move(outcome));
   return result;

@@ -316,21 +316,17 @@ TEST(coroutine_stack, is_constant_while_a_chain_that_outlived_its_pool_unwinds) 
 
 /// Another library's lazy coroutine, which starts and ends by symmetric transfer.
 struct transferring : std::suspend_always {
-  struct promise_type {
-    struct returning_to_waiter : std::suspend_always {
-      static std::coroutine_handle<> await_suspend(
-          std::coroutine_handle<promise_type> self) noexcept {
-        return self.promise().waiter;
-      }
-    };
+  struct returning_to_waiter : std::suspend_always {
+    template <class Promise>
+    [[nodiscard]] auto await_suspend(std::coroutine_handle<Promise> self) const noexcept {
+      return self.promise().waiter;
+    }
+  };
 
+  struct promise_type : foreign_promise<std::suspend_always, returning_to_waiter> {
     transferring get_return_object() {
       return {{}, std::coroutine_handle<promise_type>::from_promise(*this)};
     }
-    static std::suspend_always initial_suspend() { return {}; }
-    static returning_to_waiter final_suspend() noexcept { return {}; }
-    static void return_void() {}
-    static void unhandled_exception() { std::terminate(); }
 
     std::coroutine_handle<> waiter;
   };

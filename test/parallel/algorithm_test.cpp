@@ -70,7 +70,7 @@ TEST_P(algorithms, reduce_and_scan_need_only_associativity) {
   at_random_sizes(10, [&](thread_pool& pool, std::size_t count) {
     std::vector<std::string> terms(count);
     std::ranges::generate(terms, [&] { return std::to_string(random_() % 100); });
-    expect_reduce_and_scan_as_serial(pool, terms, {}, std::plus<std::string>());
+    expect_reduce_and_scan_as_serial(pool, terms, {}, std::plus());
   });
 }
 
