@@ -20,13 +20,14 @@ std::uint64_t start_of(std::size_t bucket) {
 
 }  // namespace
 
-bool distribution::add(std::uint64_t time, std::uint64_t weight) noexcept {
+bool distribution::add(std::uint64_t time, std::uint64_t weight,
+                       std::uint64_t exact_part) noexcept {
   buckets_[std::min(bucket_of(time), bucket_count - 1)].add(weight);
-  sum_.add(time * weight);
+  sum_.add(between(exact_part, time) * weight);
   return longest_.raise_to(time);
 }
 
-void distribution::write(json& out) const {
+void distribution::write(json& out, std::uint64_t exact_parts) const {
   std::array<std::uint64_t, bucket_count> counts{};
   std::ranges::transform(buckets_, counts.begin(), &total::get);
   const std::uint64_t count = std::accumulate(counts.begin(), counts.end(), std::uint64_t{0});
@@ -47,7 +48,7 @@ void distribution::write(json& out) const {
   };
 
   out.object([&] {
-    out.field("count", count).field("total_ns", sum_.get());
+    out.field("count", count).field("total_ns", sum_.get() + exact_parts);
     out.field("p50_ns", percentile(50)).field("p99_ns", percentile(99));
     out.field("max_ns", null_unless(count != 0, longest));
     out.key("buckets").array([&] {
@@ -78,11 +79,13 @@ void time_split::add(std::uint64_t stretch, const platform::thread_usage& before
   }
 }
 
-void time_split::write(json& out) const {
+void time_split::write(json& out, double known_sleep) const {
   const std::uint64_t on_cpu = on_cpu_.get();
   const std::uint64_t waiting = waiting_for_cpu_.get();
-  const std::uint64_t asleep = asleep_.get();
   const std::uint64_t unexplained = unexplained_.get();
+  std::uint64_t asleep = asleep_.get();
+  asleep += static_cast<std::uint64_t>(
+      known_sleep * static_cast<double>(on_cpu + waiting + asleep + unexplained));
   out.object([&] {
     out.field("measured_ns", on_cpu + waiting + asleep + unexplained).field("on_cpu_ns", on_cpu);
     out.field("waiting_for_cpu_ns", null_unless(unexplained == 0, waiting));

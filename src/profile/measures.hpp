@@ -74,9 +74,12 @@ class stopwatch {
 
 class distribution {
  public:
-  // The time stands for `weight` like it. True if it is the longest so far.
-  bool add(std::uint64_t time, std::uint64_t weight) noexcept;
-  void write(json& out) const;
+  // The time stands for `weight` like it. True if it is the longest so far. A part of the times
+  // that is known exactly is left out of the sum here, and given to write().
+  bool add(std::uint64_t time, std::uint64_t weight, std::uint64_t exact_part = 0) noexcept;
+  void write(json& out, std::uint64_t exact_parts = 0) const;
+
+  [[nodiscard]] std::uint64_t estimated_sum() const noexcept { return sum_.get(); }
 
  private:
   // Four to each doubling, up to about ten hours.
@@ -93,7 +96,8 @@ class time_split {
   // The two readings were taken just outside the stretch.
   void add(std::uint64_t stretch, const platform::thread_usage& before,
            const platform::thread_usage& after) noexcept;
-  void write(json& out) const;
+  // The stretches left out this much known sleep for each unit of their own time.
+  void write(json& out, double known_sleep = 0) const;
 
   [[nodiscard]] std::uint64_t on_cpu() const noexcept { return on_cpu_.get(); }
   // Without the time that the OS could not tell from sleep.

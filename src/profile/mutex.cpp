@@ -24,21 +24,14 @@ bool is_in_program(const std::source_location& where) {
   return std::string_view(where.file_name()).find("include/c++/") == std::string_view::npos;
 }
 
-void blame(mutex_table::hold& ended, const std::source_location& where) {
-  const tracker* own =
+mutex_table::place blame(const std::source_location& where, std::uint64_t waited) {
+  tracker* own =
       detail::current != nullptr ? tracker::of(detail::seat_of(*detail::current)) : nullptr;
-  const ticket job = own != nullptr ? own->running_job() : ticket{};
-  if (job.site != nullptr) {
-    job.site->lock_wait.add(ended.waited * job.weight);
-  }
+  const site_record* site = own != nullptr ? own->used_mutex(waited) : nullptr;
   if (is_in_program(where)) {
-    ended.site = {where.file_name(), where.line()};
-  } else if (job.site != nullptr) {
-    ended.site = {job.site->label};
-    ended.site_weight = job.weight;
-  } else if (own != nullptr && own->is_in_job()) {
-    ended.site_weight = 0;  // the timed jobs stand for this one
+    return {where.file_name(), where.line()};
   }
+  return {site != nullptr ? std::string_view(site->label) : std::string_view()};
 }
 
 }  // namespace
@@ -84,7 +77,7 @@ void mutex::unlock_and_note() noexcept {
     next_weight_ = untimed_left_ + 1;
   }
   inner_.unlock();
-  blame(ended, timed.where);
+  ended.site = blame(timed.where, timed.waited);
   mutex_table::add(ended);
 }
 

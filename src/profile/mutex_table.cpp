@@ -63,18 +63,16 @@ Entry& entry_for(std::vector<std::unique_ptr<Entry>>& entries, place wanted) {
 }
 
 void add_to(mutex_entry& whole, const hold& ended) {
-  whole.locks += ended.weight;
-  whole.held += ended.held * ended.weight;
+  site_entry& part = entry_for(whole.sites, ended.site);
+  for (entry* each : std::array<entry*, 2>{&whole, &part}) {
+    each->locks += ended.weight;
+    each->held += ended.held * ended.weight;
+  }
   if (ended.waited != 0) {
     whole.wait.add(ended.waited, 1);
     whole.waited_on_workers += ended.on_worker ? ended.waited : 0;
-  }
-  if (ended.site_weight != 0) {
-    site_entry& part = entry_for(whole.sites, ended.site);
-    part.locks += ended.weight * ended.site_weight;
-    part.held += ended.held * ended.weight * ended.site_weight;
-    part.waits += ended.waited != 0 ? ended.site_weight : 0;
-    part.waited += ended.waited * ended.site_weight;
+    ++part.waits;
+    part.waited += ended.waited;
   }
 }
 

@@ -22,8 +22,7 @@ struct hold {
   std::uint64_t held = 0;
   std::uint64_t weight = 0;  // the holds that it stands for; its wait stands only for itself
   bool on_worker = false;
-  place site{};                   // empty if it is not known
-  std::uint64_t site_weight = 1;  // the jobs that the holder stands for
+  place site{};  // empty if it is not known
 };
 
 void open() noexcept;

@@ -176,6 +176,8 @@ class summary {
 
   void write_site(const site_record& site) {
     const std::uint64_t timed = site.timed.get();
+    const std::uint64_t lock_wait = site.lock_wait.get();
+    const std::uint64_t unlocked = std::max<std::uint64_t>(1, site.own.estimated_sum());
     const std::uint64_t by_guests = made_at(site, guests_);
     out_.field("site", site.label).field("name", null_unless(!site.name.empty(), site.name));
     out_.field("file", site.file).field("line", site.line).field("function", site.function);
@@ -183,12 +185,13 @@ class summary {
     out_.field("count", by_guests + made_at(site, workers_)).field("made_by_guests", by_guests);
     out_.field("timed", timed);
     site.queued.write(out_.key("queued"));
-    site.running.write(out_.key("running"));
-    site.own.write(out_.key("own"));
+    site.running.write(out_.key("running"), lock_wait);
+    site.own.write(out_.key("own"), lock_wait);
     out_.field("longest_at_ns", null_unless(timed != 0, moment(site.longest_at.get())));
     out_.field("waiting_ns", site.waiting.get()).field("blocked_ns", site.blocked.get());
-    out_.field("lock_wait_ns", site.lock_wait.get());
-    site.split.write(out_.key("split"));
+    out_.field("lock_wait_ns", lock_wait);
+    site.split.write(out_.key("split"),
+                     static_cast<double>(lock_wait) / static_cast<double>(unlocked));
     out_.field("after_wake", site.after_wake.get());
     out_.field("idle_beside_ns", site.idle_beside.get());
   }

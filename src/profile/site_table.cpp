@@ -16,8 +16,6 @@ constexpr std::uint64_t free_tickets = 4096;
 constexpr std::uint64_t tickets_per_doubling = 1024;
 constexpr std::uint64_t most_doublings = 12;
 
-std::string_view shortened(std::string_view text) { return text.substr(0, longest_name); }
-
 }  // namespace
 
 std::string label_of(std::string_view text, std::uint32_t line) {
@@ -35,14 +33,6 @@ site_record::site_record(const origin& from, std::size_t position)
             : name.empty() ? label_of(file, line)
                            : name),
       file_address_(from.where.file_name()) {}
-
-bool site_record::is_for(const origin& from) const noexcept {
-  if (!from.name.empty() || !name.empty()) {
-    return shortened(from.name) == name;
-  }
-  return from.where.line() == line && from.kind == kind &&
-         (from.where.file_name() == file_address_ || from.where.file_name() == file);
-}
 
 std::uint32_t site_record::period() const noexcept {
   const std::uint64_t excess = between(free_tickets, tickets.get());
@@ -72,7 +62,7 @@ site_record& site_table::find(const origin& from) noexcept {
   return from.name.empty() ? *sites_[0] : find({from.kind, from.where});
 }
 
-inline site_table::slot& site_table::slot_for(const origin& from, site_record*& found) noexcept {
+site_table::slot& site_table::slot_for(const origin& from, site_record*& found) noexcept {
   std::size_t hash = from.name.empty() ? std::size_t{from.where.line()} * 37
                                        : std::hash<std::string_view>()(shortened(from.name));
   for (;; ++hash) {
@@ -84,7 +74,7 @@ inline site_table::slot& site_table::slot_for(const origin& from, site_record*& 
   }
 }
 
-[[gnu::noinline]] site_record* site_table::add(const origin& from) noexcept {
+site_record* site_table::add(const origin& from) noexcept {
   const auto has_room = [&] { return size_ < (from.name.empty() ? capacity : capacity_for_names); };
   std::unique_lock lock(adding_, std::defer_lock);
   if (has_room()) {

@@ -22,6 +22,8 @@ namespace skua::detail::profile {
 inline constexpr std::size_t longest_name = 256;
 inline constexpr std::string_view overflow_label = "(other)";
 
+inline std::string_view shortened(std::string_view text) { return text.substr(0, longest_name); }
+
 // A name, or a file if the line is not zero.
 std::string label_of(std::string_view text, std::uint32_t line);
 
@@ -29,7 +31,13 @@ class site_record {
  public:
   site_record(const origin& from, std::size_t position);
 
-  [[nodiscard]] bool is_for(const origin& from) const noexcept;
+  [[nodiscard]] bool is_for(const origin& from) const noexcept {
+    if (!from.name.empty() || !name.empty()) {
+      return shortened(from.name) == name;
+    }
+    return from.where.line() == line && from.kind == kind &&
+           (from.where.file_name() == file_address_ || from.where.file_name() == file);
+  }
 
   // One in how many of its jobs should be timed.
   [[nodiscard]] std::uint32_t period() const noexcept;

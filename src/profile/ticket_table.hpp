@@ -5,6 +5,7 @@
 
 #include <array>
 #include <atomic>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <skua/detail/sync.hpp>
@@ -24,13 +25,15 @@ class ticket_table {
  public:
   // Null if there is no room. The job has no ticket yet.
   ticket* issue(const void* work, site_record& site) noexcept {
-    const std::size_t first = bucket_of(work);
-    for (std::size_t index = first; index < first + bucket_size; ++index) {
-      const void* empty = nullptr;
-      if (keys_[index].load(std::memory_order_relaxed) == nullptr &&
-          keys_[index].compare_exchange_strong(empty, work, std::memory_order_acquire)) {
-        site.tickets.add(1);
+    const std::size_t bucket = bucket_of(work);
+    for (unsigned used = used_[bucket].load(std::memory_order_relaxed); used != all_used;) {
+      const auto place = static_cast<unsigned>(std::countr_one(used));
+      used = used_[bucket].fetch_or(bit_for(place), std::memory_order_acquire);  // with take()
+      if ((used & bit_for(place)) == 0) {
+        const std::size_t index = (bucket * bucket_size) + place;
+        keys_[index].set(work);
         tickets_[index].site = &site;
+        site.tickets.add(1);
         return &tickets_[index];
       }
     }
@@ -38,9 +41,12 @@ class ticket_table {
   }
 
   ticket* find(const void* work) noexcept {
-    const std::size_t first = bucket_of(work);
-    for (std::size_t index = first; index < first + bucket_size; ++index) {
-      if (keys_[index].load(std::memory_order_relaxed) == work) [[unlikely]] {
+    const std::size_t bucket = bucket_of(work);
+    for (unsigned used = used_[bucket].load(std::memory_order_relaxed); used != 0;
+         used &= used - 1) {
+      const std::size_t index =
+          (bucket * bucket_size) + static_cast<unsigned>(std::countr_zero(used));
+      if (keys_[index].get() == work) {
         return &tickets_[index];
       }
     }
@@ -54,21 +60,29 @@ class ticket_table {
     }
     const ticket taken = *found;
     const auto index = static_cast<std::size_t>(found - tickets_.data());
-    keys_[index].store(nullptr, std::memory_order_release);  // with issue()
+    keys_[index].set(nullptr);
+    used_[index / bucket_size].fetch_xor(bit_for(index % bucket_size), std::memory_order_release);
     taken.site->tickets.subtract(1);
     return taken;
   }
 
  private:
-  static constexpr std::size_t bucket_size = 8;      // one cache line of keys
+  static constexpr std::size_t bucket_size = 8;
+  static constexpr unsigned all_used = (1U << bucket_size) - 1;
   static constexpr std::size_t bucket_count = 4093;  // a prime, as stacks lie powers of two apart
+
+  static std::uint8_t bit_for(std::size_t place) noexcept {
+    return static_cast<std::uint8_t>(1U << place);
+  }
 
   // Neighbours in memory share a bucket, so a run of jobs reads few lines, and in order.
   static std::size_t bucket_of(const void* work) noexcept {
-    return reinterpret_cast<std::uintptr_t>(work) / 128 % bucket_count * bucket_size;
+    return reinterpret_cast<std::uintptr_t>(work) / 128 % bucket_count;
   }
 
-  alignas(cache_line) std::array<std::atomic<const void*>, bucket_count * bucket_size> keys_{};
+  // A bit for each place. It is all that most jobs read, and small enough to stay in the cache.
+  alignas(cache_line) std::array<std::atomic<std::uint8_t>, bucket_count> used_{};
+  alignas(cache_line) std::array<relaxed<const void*>, bucket_count * bucket_size> keys_;
   std::array<ticket, bucket_count * bucket_size> tickets_;
 };
 

@@ -10,10 +10,12 @@ namespace {
 // A site with few jobs is timed in full, however short they are.
 constexpr std::uint64_t always_timed_jobs = 256;
 
-// Asking the OS about a thread twice costs about 0.5% of this.
-constexpr std::uint64_t os_reading_spacing = 2'000'000;
+// Asking the OS about a thread twice costs under 0.5% of this.
+constexpr std::uint64_t os_reading_spacing = 4'000'000;
 // A site may run up this much debt, so that its first jobs are all measured.
 constexpr std::uint64_t os_reading_credit = 16 * os_reading_spacing;
+// A reading that takes longer was preempted.
+constexpr std::uint64_t longest_os_reading = 250'000;
 
 constexpr std::uint32_t dequeue_period = 32;
 constexpr std::uint64_t shortest_kept_spell = 20'000;
@@ -22,6 +24,28 @@ state state_for(wait_reason why) {
   return why == wait_reason::result       ? state::waiting
          : why == wait_reason::full_queue ? state::full_queue
                                           : state::blocked;
+}
+
+// Reading the CPU clock ends a turn that is overdue, so on a crowded machine much of a job's wait
+// for a CPU falls inside these readings. A job that stands for others would multiply it.
+platform::thread_usage read_usage(const ticket& job, std::uint64_t& preempted) {
+  const std::uint64_t start = now();
+  const platform::thread_usage usage = platform::own_usage();
+  if (const std::uint64_t taken = now() - start; taken > longest_os_reading && job.weight == 1) {
+    preempted = taken;
+    job.site->split.add(taken, usage, usage);
+  }
+  return usage;
+}
+
+// What two readings of the clock add to the time between them.
+std::uint64_t measure_clock_cost() {
+  std::uint64_t least = UINT64_MAX;
+  for (int tries = 0; tries < 16; ++tries) {
+    const std::uint64_t start = now();
+    least = std::min(least, now() - start);
+  }
+  return least;
 }
 
 // Unlike the OS's id, it costs no system call and is never reused.
@@ -35,7 +59,8 @@ std::uint64_t thread_serial() {
 
 tracker::tracker(std::shared_ptr<pool_record> pool, const seat& own)
     : pool_(std::move(pool)),
-      record_(own.is_worker() ? pool_->worker(own.number()) : pool_->claim_guest()) {
+      record_(own.is_worker() ? pool_->worker(own.number()) : pool_->claim_guest()),
+      clock_cost_(measure_clock_cost()) {
   identify();
 }
 
@@ -56,21 +81,7 @@ std::uint32_t tracker::identify() noexcept {
 
 // ---- Before a job starts ----
 
-void tracker::work_made(const void* work, const origin& from) noexcept {
-  work_dropped(work);  // an earlier job at this address may have ended unseen
-  site_record& site = pool_->sites.find(from);
-  record_.made.add();
-  record_.made_at[site.index].add();
-  site_pace& pace = paces_[site.index];
-  if (pace.untimed_left != 0) [[likely]] {
-    --pace.untimed_left;
-    ++pace.skipped;
-  } else {
-    time_new_job(work, site);
-  }
-}
-
-[[gnu::noinline]] void tracker::time_new_job(const void* work, site_record& site) noexcept {
+void tracker::time_new_job(const void* work, site_record& site) noexcept {
   site_pace& pace = paces_[site.index];
   const std::uint32_t thread = identify();
   const std::uint64_t at = now();
@@ -107,38 +118,7 @@ void tracker::work_ready(const void* work) noexcept {
   }
 }
 
-void tracker::work_dropped(const void* work) noexcept { pool_->tickets.take(work); }
-
 // ---- Jobs and waits ----
-
-void tracker::work_starts(const void* work) noexcept {
-  record_.started.add();
-  const ticket job = pool_->tickets.take(work);
-  if (std::exchange(just_woke_, false) && job.site != nullptr) {
-    job.site->after_wake.add(job.weight);
-  }
-  if (innermost_has_frame()) {
-    suspend();
-  }
-  ++depth_;
-  if (job.site != nullptr && frame_count_ < frames_.size()) [[unlikely]] {
-    push({.job = job});
-  }
-}
-
-void tracker::work_ends() noexcept {
-  if (depth_ == 0) {
-    return;
-  }
-  // A wait is still open here if a coroutine was suspended inside a blocking_scope.
-  while (innermost_has_frame()) {
-    pop();
-  }
-  --depth_;
-  if (innermost_has_frame()) {
-    resume();
-  }
-}
 
 void tracker::wait_starts(wait_reason why) noexcept {
   if (innermost_has_frame() && top().job.site == nullptr) {
@@ -162,17 +142,32 @@ void tracker::wait_ends() noexcept {
   }
 }
 
-ticket tracker::running_job() const noexcept {
+// Timing a job delays it, which is enough to make it lose a contested mutex. So the timed jobs'
+// waits cannot stand for the others': each wait counts once, and an untimed job is taken to be from
+// the latest site that had any.
+const site_record* tracker::used_mutex(std::uint64_t waited) noexcept {
+  const bool is_timed = innermost_has_frame() && top().job.site != nullptr;
+  site_record* site = depth_ != 0 ? latest_sampled_ : nullptr;
   for (std::size_t left = frame_count_; left != 0 && frames_[left - 1].depth == depth_; --left) {
     if (frames_[left - 1].job.site != nullptr) {
-      return frames_[left - 1].job;
+      site = frames_[left - 1].job.site;
     }
   }
-  return {};
+  if (is_timed) {
+    top().lock_wait += waited;
+  }
+  // Inside a blocking_scope, the time is already counted as blocked.
+  if (site != nullptr && (is_timed || !innermost_has_frame())) {
+    site->lock_wait.add(waited);
+  }
+  return site;
 }
 
 void tracker::push(frame opened) noexcept {
   identify();
+  if (opened.job.weight > 1) {
+    latest_sampled_ = opened.job.site;
+  }
   opened.depth = depth_;
   frames_[frame_count_++] = opened;
   top().start = resume();
@@ -190,18 +185,22 @@ void tracker::pop() noexcept {
 
 // Starts the top frame's clock, and gives the time.
 std::uint64_t tracker::resume() noexcept {
-  const frame& open = top();
+  frame& open = top();
   if (open.job.site == nullptr) {
-    resumed_at_ = now();
-    record_.switch_to(open.doing, resumed_at_);
-    return resumed_at_;
-  }
-  if (std::uint64_t& owed = paces_[open.job.site->index].owed; owed < os_reading_credit) {
-    owed += os_reading_spacing;
-    usage_at_resume_ = platform::own_usage();
+    const std::uint64_t at = now();
+    record_.switch_to(open.doing, at);
+    return at;
   }
   record_.running_site.set(open.job.site);
-  return resumed_at_ = now();
+  lock_wait_at_resume_ = open.lock_wait;
+  std::uint64_t preempted = 0;
+  if (std::uint64_t& owed = paces_[open.job.site->index].owed; owed < os_reading_credit) {
+    owed += os_reading_spacing;
+    usage_at_resume_ = read_usage(open.job, preempted);
+    open.own_time += preempted;
+  }
+  resumed_at_ = now();
+  return resumed_at_ - preempted;
 }
 
 // Stops the top frame's clock, and gives the time.
@@ -212,15 +211,21 @@ std::uint64_t tracker::suspend() noexcept {
     record_.switch_to(is_worker() ? state::running : state::absent, at);
     return at;
   }
-  const std::uint64_t stretch = at - resumed_at_;
-  open.own_time += stretch;
-  record_.running_site.set(nullptr);
+  const std::uint64_t stretch = between(clock_cost_, at - resumed_at_);
+  const std::uint64_t lock_wait = open.lock_wait - lock_wait_at_resume_;
+  std::uint64_t preempted = 0;
   if (const auto before = std::exchange(usage_at_resume_, std::nullopt)) {
-    open.job.site->split.add(stretch, *before, platform::own_usage());
+    platform::thread_usage after = read_usage(open.job, preempted);
+    if (after.waiting_for_cpu) {
+      after.waiting_for_cpu = between(preempted, *after.waiting_for_cpu);
+    }
+    open.job.site->split.add(between(lock_wait, stretch), *before, after);
   }
+  open.own_time += stretch + preempted;
+  record_.running_site.set(nullptr);
   std::uint64_t& owed = paces_[open.job.site->index].owed;
   owed = between(stretch * open.job.weight, owed);
-  return at;
+  return at + preempted;
 }
 
 void tracker::record_job(const frame& ended, std::uint64_t end) noexcept {
@@ -229,8 +234,8 @@ void tracker::record_job(const frame& ended, std::uint64_t end) noexcept {
   site.learn_length(ended.own_time);
   site.timed.add(1);
   site.queued.add(between(ended.job.ready_at, ended.start), weight);
-  site.own.add(ended.own_time, weight);
-  if (site.running.add(end - ended.start, weight)) {
+  site.own.add(ended.own_time, weight, ended.lock_wait);
+  if (site.running.add(end - ended.start, weight, ended.lock_wait)) {
     site.longest_at.set(ended.start);
   }
   record_.keep({.start = ended.start, .end = end, .job = ended.job});

@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "profile/pool_record.hpp"
 #include "scheduler/seat.hpp"
@@ -32,7 +33,7 @@ class tracker final : public seat_notes {
 
   void work_made(const void* work, const origin& from) noexcept;
   void work_ready(const void* work) noexcept;
-  void work_dropped(const void* work) noexcept;
+  void work_dropped(const void* work) noexcept { pool_->tickets.take(work); }
   void work_starts(const void* work) noexcept;
   void work_ends() noexcept;
   void activity_changes(activity next) noexcept;
@@ -42,9 +43,9 @@ class tracker final : public seat_notes {
   void dequeue_starts() noexcept;
   void dequeue_ends(std::size_t jobs) noexcept;
 
-  // The innermost job's ticket, which has no site if it is not timed.
-  [[nodiscard]] ticket running_job() const noexcept;
-  [[nodiscard]] bool is_in_job() const noexcept { return depth_ != 0; }
+  // Charges the innermost job with a wait for a skua::mutex, which may be zero, and gives its site.
+  // Null outside any job.
+  const site_record* used_mutex(std::uint64_t waited) noexcept;
 
  private:
   // A timed job if it has a ticket, or else a wait.
@@ -53,6 +54,7 @@ class tracker final : public seat_notes {
     std::size_t depth = 0;  // the jobs that it is in, itself included
     std::uint64_t start = 0;
     std::uint64_t own_time = 0;
+    std::uint64_t lock_wait = 0;
     state doing = state::running;
     unsigned inner_waits = 0;
   };
@@ -88,7 +90,10 @@ class tracker final : public seat_notes {
 
   const std::shared_ptr<pool_record> pool_;
   thread_record& record_;
+  const std::uint64_t clock_cost_;
 
+  site_record* latest_made_ = nullptr;
+  site_record* latest_sampled_ = nullptr;  // of the jobs that stood for others
   std::size_t depth_ = 0;
   std::size_t frame_count_ = 0;
   bool just_woke_ = false;
@@ -98,6 +103,7 @@ class tracker final : public seat_notes {
   std::uint64_t asleep_since_ = 0;
 
   std::uint64_t resumed_at_ = 0;
+  std::uint64_t lock_wait_at_resume_ = 0;
   std::optional<platform::thread_usage> usage_at_resume_;
   std::optional<reading> producing_since_;
   std::uint64_t thread_serial_ = 0;
@@ -105,5 +111,52 @@ class tracker final : public seat_notes {
   std::array<site_pace, site_table::capacity> paces_{};
   std::array<frame, 128> frames_{};  // what is nested deeper than this is not timed
 };
+
+// ---- What every job passes through ----
+
+inline void tracker::work_made(const void* work, const origin& from) noexcept {
+  work_dropped(work);  // an earlier job at this address may have ended unseen
+  if (latest_made_ == nullptr || !latest_made_->is_for(from)) {
+    latest_made_ = &pool_->sites.find(from);
+  }
+  site_record& site = *latest_made_;
+  record_.made.add();
+  record_.made_at[site.index].add();
+  site_pace& pace = paces_[site.index];
+  if (pace.untimed_left != 0) [[likely]] {
+    --pace.untimed_left;
+    ++pace.skipped;
+  } else {
+    time_new_job(work, site);
+  }
+}
+
+inline void tracker::work_starts(const void* work) noexcept {
+  record_.started.add();
+  const ticket job = pool_->tickets.take(work);
+  const bool after_wake = std::exchange(just_woke_, false);
+  if (innermost_has_frame()) {
+    suspend();
+  }
+  ++depth_;
+  if (job.site != nullptr && frame_count_ < frames_.size()) [[unlikely]] {
+    job.site->after_wake.add(after_wake ? job.weight : 0);
+    push({.job = job});
+  }
+}
+
+inline void tracker::work_ends() noexcept {
+  if (depth_ == 0) {
+    return;
+  }
+  // A wait is still open here if a coroutine was suspended inside a blocking_scope.
+  while (innermost_has_frame()) {
+    pop();
+  }
+  --depth_;
+  if (innermost_has_frame()) {
+    resume();
+  }
+}
 
 }  // namespace skua::detail::profile

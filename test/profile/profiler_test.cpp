@@ -2,7 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include <atomic>
 #include <chrono>
 #include <mutex>
 #include <skua/mutex.hpp>
@@ -11,46 +10,13 @@
 #include <string>
 #include <thread>
 
-#include "platform/accounting.hpp"
-#include "profile/reading.hpp"
+#include "profile/profiling.hpp"
 #include "support/sync.hpp"
 
 namespace skua::test {
 namespace {
 
 using namespace std::chrono_literals;
-
-constexpr std::uint64_t one_ms = 1'000'000;
-
-class profiling : public with_folder {
- protected:
-  // Records a pool from before its start until after its end, and gives its summary.
-  json record(pool_options options, const std::function<void(thread_pool&)>& body) {
-    profiler recorder(path);
-    options.name = "subject";
-    {
-      thread_pool pool(std::move(options));
-      body(pool);
-    }
-    EXPECT_TRUE(recorder.stop());
-    return find_by(read_summary(path).at("pools"), "name", "subject");
-  }
-
-  json record_site(const std::function<void(thread_pool&)>& task) {
-    const json pool = record({.threads = 2}, [&](thread_pool& subject) {
-      subject.submit([&] { task(subject); }, {.name = "site"}).get();
-    });
-    return find_by(pool.at("sites"), "site", "site");
-  }
-
-  json recorded_mutex(const std::string& name) {
-    return find_by(read_summary(path).at("mutexes"), "mutex", name);
-  }
-};
-
-std::string line_above(std::source_location here = std::source_location::current()) {
-  return std::string(here.file_name()) + ':' + std::to_string(here.line() - 1);
-}
 
 task<> hop_onto(thread_pool& pool) { co_await pool.schedule(); }
 
@@ -168,6 +134,13 @@ TEST_F(profiling, sees_a_backlog_a_blocked_producer_and_an_idle_worker_before_th
   EXPECT_EQ(seen().at("samples").back().at("queued"), 3);
   EXPECT_EQ(read_summary(path).at("complete"), false);
   release.count_down();
+}
+
+TEST_F(profiling, sees_an_outside_thread_wait) {
+  const json pool = record({.threads = 1}, [](thread_pool& subject) {
+    subject.submit_after(never, [] {}).wait_for(moment);
+  });
+  EXPECT_GT(pool.at("guests").at("waiting_ns"), 0);
 }
 
 TEST_F(profiling, says_who_stole_from_whom) {
@@ -315,80 +288,6 @@ TEST_F(profiling, writes_through_a_link) {
   profiler(link.string()).stop();
   EXPECT_TRUE(std::filesystem::is_symlink(link));
   EXPECT_EQ(read_summary(path).at("version"), 1);
-}
-
-bool is_asleep(std::uint32_t thread) {
-  std::string status;
-  std::getline(std::ifstream("/proc/self/task/" + std::to_string(thread) + "/stat"), status);
-  return status.find(") S ") != std::string::npos;
-}
-
-constinit mutex constant_mutex("constant");
-
-TEST_F(profiling, leaves_a_mutex_lockable_across_its_start_and_stop) {
-  mutex other;
-  const auto is_free = [] {
-    bool taken = false;
-    std::jthread([&] {
-      taken = std::unique_lock(constant_mutex, std::try_to_lock).owns_lock();
-    }).join();
-    return taken;
-  };
-  constant_mutex.lock();
-  profiler recorder(path);
-  EXPECT_FALSE(is_free());
-  constant_mutex.unlock();
-  {
-    const std::scoped_lock both(constant_mutex, other);
-    recorder.stop();
-    EXPECT_FALSE(is_free());
-  }
-  EXPECT_TRUE(is_free());
-}
-
-TEST_F(profiling, knows_an_unnamed_mutex_and_a_direct_caller_by_their_lines) {
-  profiler recorder(path);
-  mutex unnamed;
-  const std::string made_at = line_above();
-  unnamed.lock();
-  const std::string locked_at = line_above();
-  std::this_thread::sleep_for(2ms);
-  unnamed.unlock();
-  recorder.stop();
-  const json seen = recorded_mutex(made_at);
-  EXPECT_EQ(seen.at("name"), nullptr);
-  EXPECT_EQ(seen.at("locks"), 1);
-  EXPECT_EQ(seen.at("wait").at("count"), 0);
-  EXPECT_GE(find_by(seen.at("sites"), "site", locked_at).at("held_ns"), 2 * one_ms);
-}
-
-TEST_F(profiling, names_the_tasks_that_hold_a_mutex_and_that_wait_for_it) {
-  mutex cache("cache");
-  const json pool = record({.threads = 2}, [&](thread_pool& subject) {
-    latch held;
-    std::atomic<std::uint32_t> waiter{0};
-    const auto hold = [&] {
-      const std::lock_guard lock(cache);
-      held.count_down();
-      EXPECT_TRUE(eventually([&] { return waiter != 0 && is_asleep(waiter); }));
-    };
-    const auto wait = [&] {
-      held.wait();
-      waiter = platform::thread_id();
-      const std::lock_guard lock(cache);
-    };
-    subject.execute(hold, {.name = "holder"});
-    subject.execute(wait, {.name = "waiter"});
-    subject.wait_idle();
-  });
-  const json seen = recorded_mutex("cache");
-  const json waited = seen.at("wait").at("total_ns");
-  EXPECT_EQ(seen.at("wait").at("count"), 1);
-  EXPECT_EQ(seen.at("worker_wait_ns"), waited);
-  EXPECT_EQ(find_by(seen.at("sites"), "site", "waiter").at("wait_ns"), waited);
-  EXPECT_EQ(find_by(seen.at("sites"), "site", "holder").at("waits"), 0);
-  EXPECT_GT(find_by(seen.at("sites"), "site", "holder").at("held_ns"), 0);
-  EXPECT_EQ(find_by(pool.at("sites"), "site", "waiter").at("lock_wait_ns"), waited);
 }
 
 }  // namespace
