@@ -33,7 +33,7 @@ std::vector<finding> diagnose(const recording& run) {
   for (const pool& each : run.pools) {
     examine(usage(run, each), findings);
   }
-  std::ranges::stable_sort(findings, std::greater{}, &finding::cost_ns);
+  std::ranges::sort(findings, std::greater{}, &finding::cost_ns);
   return findings;
 }
 

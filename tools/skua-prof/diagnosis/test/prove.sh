@@ -21,8 +21,8 @@ is_cause() { [[ " ${causes[*]} " == *" $1 "* ]]; }
 
 # Prints in how many runs the findings, as "CAUSE SITE;CAUSE SITE;", match the pattern.
 matches() {
-  local runs=$1 pattern=$2 right=0 done found
-  for ((done = 0; done < runs; ++done)); do
+  local runs=$1 pattern=$2 right=0 tries found
+  for ((tries = 0; tries < runs; ++tries)); do
     run "${@:3}"
     found=$("$prof" report "$latest" --format json | jq -j '.findings[] | "\(.cause) \(.site);"')
     if [[ $found =~ $pattern ]]; then
@@ -53,13 +53,13 @@ keep() {
 # Setting a quota takes root. So a rival takes half of the CPU time instead, and the cgroup's figures
 # are filled in as a quota of one CPU would leave them.
 record_throttling() {
-  local quota='(.duration_ns / 1e8 | ceil) as $periods | .cgroup = {quota_cpus: 1, $periods,'
+  local quota='.cgroup = {quota_cpus: 1, periods: (.duration_ns / 1e8 | ceil)} | .cgroup +='
   taskset -c 0,1 "$proof" cpu_throttling &
   run cpu_throttling
   wait
-  keep cpu_throttling "$quota throttled_periods: \$periods, throttled_ns: .duration_ns}"
+  keep cpu_throttling "$quota {throttled_periods: .cgroup.periods, throttled_ns: .duration_ns}"
   run cpu_throttling twin
-  keep cpu_throttling.twin "$quota throttled_periods: 0, throttled_ns: 0}"
+  keep cpu_throttling.twin "$quota {throttled_periods: 0, throttled_ns: 0}"
 }
 
 record() {
