@@ -47,8 +47,8 @@ class SKUA_API thread_pool {
   // Fire and forget: an exception goes to on_error. Throws rejected_error if the task is refused,
   // and then leaves it untouched.
   template <runnable F>
-  void execute(F&& task, const task_options& options = {},
-               detail::site where = detail::site::current()) {
+  [[gnu::always_inline]] void execute(F&& task, const task_options& options = {},
+                                      detail::site where = detail::site::current()) {
     offer_job(std::forward<F>(task), options, where, detail::request::ordinary);
   }
 
@@ -142,7 +142,8 @@ class SKUA_API thread_pool {
   friend detail::scheduler& detail::scheduler_of(const thread_pool& pool) noexcept;
 
   template <class F>
-  bool offer_job(F&& task, const task_options& options, detail::site where, detail::request kind) {
+  [[gnu::always_inline]] bool offer_job(F&& task, const task_options& options, detail::site where,
+                                        detail::request kind) {
     detail::require_target(task);
     detail::submission entry(*scheduler_, kind);
     if (!entry.admitted()) {

@@ -26,9 +26,10 @@ constexpr real_time longest_part{20'000};
 // A measurement says little about later iterations, so a loop is never run in fewer steps than
 // this.
 constexpr std::uint64_t fewest_steps = 16;
+constexpr std::uint64_t fewest_short_steps = 3;
 constexpr std::uint64_t fewest_brief_steps = 2;
 // A brief loop reads the clock once in this many runs.
-constexpr unsigned brief_runs_per_timing = 16;
+constexpr unsigned brief_runs_per_timing = 64;
 
 // One thread's estimate of the time that an iteration takes.
 class pacer {
@@ -64,7 +65,7 @@ class loop {
   loop(scheduler& pool, const origin& from, std::uint64_t count, loop_body body) noexcept
       : body_(body), from_(from), count_(count), workers_(pool.threads.size()) {}
 
-  void run(runner& here, loop_history& history) {
+  [[gnu::always_inline]] void run(runner& here, loop_history& history) {
     const observed_scope observed = observe(here, this);
     const real_time cost{history.nanoseconds_each};
     if (count_ > 1 && cost * static_cast<double>(count_) > brief_loop) {
@@ -75,7 +76,7 @@ class loop {
   }
 
  private:
-  void run_shared(runner& here, loop_history& history) {
+  [[gnu::noinline]] void run_shared(runner& here, loop_history& history) {
     pacer pace(real_time{history.nanoseconds_each});
     const std::uint64_t middle =
         (count_ / 2) + (count_ / 64 * static_cast<unsigned>(history.head_start));
@@ -85,7 +86,7 @@ class loop {
     history.nanoseconds_each = pace.cost().count();
   }
 
-  void run_brief(runner& here, loop_history& history) {
+  [[gnu::always_inline]] void run_brief(runner& here, loop_history& history) {
     const real_time cost{history.nanoseconds_each};
     std::optional<pacer> timing;
     if (++history.runs % brief_runs_per_timing == 0) {
@@ -139,7 +140,8 @@ class loop {
   void halve(runner& here, pacer& pace, std::uint64_t begin, std::uint64_t end) {
     if (is_one_part(end - begin, pace.cost())) {
       here.forks.share_all();
-      run_part(here, begin, end, fewest_steps);
+      const bool is_short = pace.cost() * static_cast<double>(count_) < longest_part;
+      run_part(here, begin, end, is_short ? fewest_short_steps : fewest_steps);
       pace.ran(end - begin);
       return;
     }
@@ -167,7 +169,8 @@ class loop {
 
   // Runs a part in steps. What is left stays private, so that no thief disturbs it, and yet a raid
   // takes it if the part turns out slow. False if one did.
-  bool run_part(runner& here, std::uint64_t begin, std::uint64_t end, std::uint64_t steps_in_loop) {
+  [[gnu::always_inline]] bool run_part(runner& here, std::uint64_t begin, std::uint64_t end,
+                                       std::uint64_t steps_in_loop) {
     // So few iterations may be meant to run side by side.
     const std::uint64_t length = count_ <= workers_ + 1 ? 1 : ((count_ - 1) / steps_in_loop) + 1;
     for (; end - begin > length && !failed(); begin += length) {

@@ -44,7 +44,7 @@ void change_to_full_fences() {
 
 }  // namespace
 
-void native_sync::full_fence() noexcept { std::atomic_thread_fence(std::memory_order_seq_cst); }
+void native_sync::outlined_fence() noexcept { std::atomic_thread_fence(std::memory_order_seq_cst); }
 
 void native_sync::heavy_fence() noexcept {
   full_fence();

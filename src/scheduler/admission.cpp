@@ -188,8 +188,9 @@ job& with_place(seat& own, job& work) {
   }
 }
 
-admission admit(scheduler& pool, request kind) {
-  seat* own = this_thread::seat_in(pool);
+namespace {
+
+[[gnu::always_inline]] inline admission admit_seat(scheduler& pool, seat* own, request kind) {
   if (own != nullptr) [[likely]] {
     if (own->engagements != 0) {
       own->accepted.add();
@@ -200,6 +201,12 @@ admission admit(scheduler& pool, request kind) {
     }
   }
   return admit_past_obstacles(pool, own, kind);
+}
+
+}  // namespace
+
+admission admit(scheduler& pool, request kind) {
+  return admit_seat(pool, this_thread::seat_in(pool), kind);
 }
 
 void withdraw(admission granted) noexcept {
@@ -253,10 +260,11 @@ bool submit_as_next(scheduler& pool, job& work) {
 }
 
 visit::visit(scheduler& pool) {
-  if (seat* own = this_thread::seat_in(pool)) {
+  seat* own = this_thread::seat_in(pool);
+  if (own != nullptr) {
     prepare_to_fork(*own);
   }
-  previous_ = this_thread::engage(seat_of(*admit(pool, request::visit).submitter));
+  previous_ = this_thread::engage(seat_of(*admit_seat(pool, own, request::visit).submitter));
 }
 
 visit::~visit() {

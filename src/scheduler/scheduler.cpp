@@ -85,12 +85,8 @@ void scheduler::wait_idle() noexcept {
   idleness_.wait([&] { return is_idle(this_thread::find_seat(*this)); });
 }
 
-void scheduler::notice_idleness(seat* own) noexcept {
-  const bool awaited = idleness_.has_sleepers();
+void scheduler::act_if_idle(seat* own) noexcept {
   const bool draining = has(pool_flag::draining);
-  if (!awaited && !draining) [[likely]] {
-    return;
-  }
   native_sync::full_fence();  // of two threads that retire the last two jobs, one sees both
   const bool ignores_holds = has(pool_flag::cancelling);
   const std::uint64_t holds = holds_;

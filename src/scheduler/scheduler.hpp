@@ -72,7 +72,11 @@ class scheduler : public std::enable_shared_from_this<scheduler> {
   [[nodiscard]] pool_stats stats();
 
   // Each thread calls this after it retires a job, before it next waits or leaves the pool.
-  void notice_idleness(seat* own) noexcept;
+  void notice_idleness(seat* own) noexcept {
+    if (idleness_.has_sleepers() || has(pool_flag::draining)) [[unlikely]] {
+      act_if_idle(own);
+    }
+  }
 
   // A hold keeps a pool that is shut down from ending, until shutdown_now(). Only a thread with an
   // open admission may add the first.
@@ -121,6 +125,7 @@ class scheduler : public std::enable_shared_from_this<scheduler> {
 
  private:
   bool is_idle(seat* own) noexcept;
+  void act_if_idle(seat* own) noexcept;
 
   alignas(cache_line) std::atomic<std::uint32_t> flags_{0};
   condition<native_sync> idleness_;

@@ -115,15 +115,5 @@ bool is_part_of(const scheduler& pool) noexcept {
   return held.employer == &pool || (own != nullptr && own->engagements != 0);
 }
 
-runner* engage(seat& own) noexcept {
-  ++own.engagements;
-  return std::exchange(current, &own);
-}
-
-void disengage(runner* previous) noexcept {
-  --seat_of(*current).engagements;
-  current = previous;
-}
-
 }  // namespace this_thread
 }  // namespace skua::detail

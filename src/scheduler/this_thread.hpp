@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <skua/detail/runner.hpp>
+#include <utility>
 
 #include "scheduler/seat.hpp"
 
@@ -55,7 +56,14 @@ void leave_abandoned_pools() noexcept;
 bool is_part_of(const scheduler& pool) noexcept;
 
 // For a scope, the thread is doing accepted work in this seat's pool.
-runner* engage(seat& own) noexcept;
-void disengage(runner* previous) noexcept;
+inline runner* engage(seat& own) noexcept {
+  ++own.engagements;
+  return std::exchange(current, &own);
+}
+
+inline void disengage(runner* previous) noexcept {
+  --seat_of(*current).engagements;
+  current = previous;
+}
 
 }  // namespace skua::detail::this_thread

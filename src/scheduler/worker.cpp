@@ -61,7 +61,7 @@ bool worker::run() noexcept {
 }
 
 // Own deque, global queue, steal; null means sleep.
-inline job* worker::next_job() noexcept {
+[[gnu::always_inline]] inline job* worker::next_job() noexcept {
   if (pool_.sleep.crowded() && pool_.sleep.leave_if_crowded()) [[unlikely]] {
     hand_over_jobs(own_);
     pool_.notice_idleness(&own_);

@@ -39,7 +39,7 @@ SKUA_API extern constinit thread_local std::array<free_list, size_class_count> f
 SKUA_API void* allocate_from_empty_list(std::size_t size_class);
 SKUA_API void free_to_full_list(void* memory, std::size_t size_class) noexcept;
 
-inline void* allocate_block(std::size_t size_class) {
+[[gnu::always_inline]] inline void* allocate_block(std::size_t size_class) {
   free_list& list = free_lists[size_class];
   free_block* block = list.head;
   if (block == nullptr) [[unlikely]] {
@@ -50,7 +50,7 @@ inline void* allocate_block(std::size_t size_class) {
   return block;
 }
 
-inline void deallocate_block(void* memory, std::size_t size_class) noexcept {
+[[gnu::always_inline]] inline void deallocate_block(void* memory, std::size_t size_class) noexcept {
   free_list& list = free_lists[size_class];
   if (list.room == 0) [[unlikely]] {
     free_to_full_list(memory, size_class);
@@ -63,11 +63,11 @@ inline void deallocate_block(void* memory, std::size_t size_class) noexcept {
 // Derive from this, and `new` and `delete` use the free lists wherever the object fits.
 struct pooled {
   // NOLINTNEXTLINE(misc-new-delete-overloads): the sized delete below is its partner
-  static void* operator new(std::size_t size) {
+  [[gnu::always_inline]] static void* operator new(std::size_t size) {
     return size <= largest_block ? allocate_block(size_class_of(size)) : ::operator new(size);
   }
 
-  static void operator delete(void* memory, std::size_t size) noexcept {
+  [[gnu::always_inline]] static void operator delete(void* memory, std::size_t size) noexcept {
     if (size <= largest_block) {
       deallocate_block(memory, size_class_of(size));
     } else {

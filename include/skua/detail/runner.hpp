@@ -19,7 +19,7 @@ class scheduler;
 // Written by one thread, so it needs no read-modify-write. Any thread may read it.
 class counter {
  public:
-  void add(std::uint64_t amount = 1) noexcept {
+  [[gnu::always_inline]] void add(std::uint64_t amount = 1) noexcept {
     // Release, with get(): whoever sees a job counted as retired sees all that it did.
     value_.store(value_.load(std::memory_order_relaxed) + amount, std::memory_order_release);
   }
@@ -97,7 +97,7 @@ SKUA_API std::uint32_t id_of(const scheduler& pool) noexcept;
 SKUA_API extern constinit thread_local runner* current;
 
 // True if the thread is doing this pool's work, and no profiler is watching.
-inline bool is_inside_unwatched(const scheduler& pool) noexcept {
+[[gnu::always_inline]] inline bool is_inside_unwatched(const scheduler& pool) noexcept {
   return current != nullptr && current->unwatched_pool.load(std::memory_order_relaxed) == &pool;
 }
 
@@ -108,7 +108,7 @@ SKUA_API void note_made(std::uint32_t pool_id, const void* work, const origin& f
 // Tells the pool's observers that a piece of work runs for this scope.
 class observed_scope {
  public:
-  observed_scope(runner& here, const void* work, bool is_task) noexcept
+  [[gnu::always_inline]] observed_scope(runner& here, const void* work, bool is_task) noexcept
       : here_(here.is_observed() ? &here : nullptr), is_task_(is_task) {
     if (here_ != nullptr) [[unlikely]] {
       here_->note_start(work, is_task_);
@@ -118,7 +118,7 @@ class observed_scope {
   observed_scope(const observed_scope&) = delete;
   observed_scope& operator=(const observed_scope&) = delete;
 
-  ~observed_scope() {
+  [[gnu::always_inline]] ~observed_scope() {
     if (here_ != nullptr) [[unlikely]] {
       here_->note_end(is_task_);
     }

@@ -47,7 +47,7 @@ SKUA_API bool submit_as_next(scheduler& pool, job& work);
 class submission {
  public:
   // A worker's own submission needs no call into the library, here or in commit().
-  submission(scheduler& pool, request kind) {
+  [[gnu::always_inline]] submission(scheduler& pool, request kind) {
     if (is_inside_unwatched(pool) && current->is_worker()) {
       current->accepted.add();
       granted_ = {current, route::own_deque};
@@ -59,7 +59,7 @@ class submission {
   submission(const submission&) = delete;
   submission& operator=(const submission&) = delete;
 
-  ~submission() {
+  [[gnu::always_inline]] ~submission() {
     if (admitted()) [[unlikely]] {
       withdraw(granted_);
     }

@@ -22,7 +22,7 @@ struct SKUA_API native_sync {
   template <class T>
   using atomic = std::atomic<T>;
 
-  static void light_fence() noexcept {
+  [[gnu::always_inline]] static void light_fence() noexcept {
     std::atomic_signal_fence(std::memory_order_seq_cst);
     if (!os_has_heavy_fence.load(std::memory_order_relaxed)) [[unlikely]] {
       full_fence();
@@ -30,7 +30,15 @@ struct SKUA_API native_sync {
     std::atomic_signal_fence(std::memory_order_seq_cst);
   }
 
-  static void full_fence() noexcept;
+  // GCC warns of a fence under ThreadSanitizer, so there the library's own file has it.
+#ifdef __SANITIZE_THREAD__
+  static void full_fence() noexcept { outlined_fence(); }
+#else
+  [[gnu::always_inline]] static void full_fence() noexcept {
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+  }
+#endif
+  static void outlined_fence() noexcept;
   static void heavy_fence() noexcept;
   static void yield() noexcept;
 

@@ -47,14 +47,14 @@ class work_deque {
   // ---- The owner ----
 
   // Throws std::bad_alloc, with the deque unchanged, if it cannot grow.
-  void push(T* item) {
+  [[gnu::always_inline]] void push(T* item) {
     if (!try_push(item)) [[unlikely]] {
       grow_and_push(item);
     }
   }
 
   // False if it may have to grow.
-  [[nodiscard]] bool try_push(T* item) noexcept {
+  [[nodiscard, gnu::always_inline]] bool try_push(T* item) noexcept {
     const index tail = tail_.load(std::memory_order_relaxed);
     if (distance(tail, limit_) <= 0) [[unlikely]] {
       return false;
@@ -98,7 +98,7 @@ class work_deque {
   }
 
   // After this, the next push cannot throw.
-  void reserve_one() {
+  [[gnu::always_inline]] void reserve_one() {
     if (distance(tail_.load(std::memory_order_relaxed), limit_) <= 0) [[unlikely]] {
       reserve(1);
     }
@@ -114,7 +114,7 @@ class work_deque {
   }
 
   // Removes the newest item, for a caller that knows what it is. False if thieves have it.
-  bool drop_newest() noexcept {
+  [[gnu::always_inline]] bool drop_newest() noexcept {
     const index newest = tail_.load(std::memory_order_relaxed) - 1;
     const boundary seen = move_tail(newest);
     if (seen.shared > 0 && distance(seen.split, newest) >= 0) [[likely]] {
@@ -123,7 +123,7 @@ class work_deque {
     return drop_at_boundary(newest, seen);
   }
 
-  T* pop() noexcept {
+  [[gnu::always_inline]] T* pop() noexcept {
     if (empty() || !drop_newest()) {
       return nullptr;
     }
@@ -240,9 +240,9 @@ class work_deque {
   }
   static index half(std::int32_t count) { return static_cast<index>(count + 1) / 2; }
 
-  auto& slot(index position) noexcept { return slots_[position & mask_]; }
+  [[gnu::always_inline]] auto& slot(index position) noexcept { return slots_[position & mask_]; }
 
-  [[nodiscard]] boundary load_boundary(std::memory_order order) const noexcept {
+  [[nodiscard, gnu::always_inline]] boundary load_boundary(std::memory_order order) const noexcept {
     return std::bit_cast<boundary>(boundary_.load(order));
   }
 
@@ -257,7 +257,7 @@ class work_deque {
     return moved;
   }
 
-  boundary move_tail(index tail) noexcept {
+  [[gnu::always_inline]] boundary move_tail(index tail) noexcept {
     tail_.store(tail, std::memory_order_release);  // with raid()
     Sync::light_fence();                           // with raid(), and a sleeper's last look
     return load_boundary(std::memory_order_relaxed);
@@ -268,7 +268,7 @@ class work_deque {
     push_reserved({&item, 1});
   }
 
-  void extend_to(index tail) noexcept {
+  [[gnu::always_inline]] void extend_to(index tail) noexcept {
     if (move_tail(tail).shared <= 0) [[unlikely]] {
       share_half(tail);
     }
