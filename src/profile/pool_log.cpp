@@ -72,7 +72,7 @@ void pool_log::share_out_idleness(const std::vector<const thread_record*>& threa
   std::size_t running = 0;
   std::vector<site_record*> sites;
   for (const thread_record* each : threads) {
-    site_record* site = each->running_site.get();
+    site_record* site = each->running_site.load(std::memory_order_acquire);  // with tracker
     running += site != nullptr || each->doing() == state::running ? 1U : 0U;
     if (site != nullptr) {
       sites.push_back(site);

@@ -61,10 +61,10 @@ class alignas(cache_line) thread_record {
   void thread_leaves() noexcept;
   [[nodiscard]] std::optional<platform::thread_usage> usage() const;
 
-  const std::optional<std::size_t> number;  // none for a guest
-  relaxed<std::uint32_t> thread;            // zero until it is known
-  relaxed<site_record*> running_site;       // of the innermost job, if that is timed
-  std::atomic<bool> in_use{true};           // a guest's record passes to a later seat
+  const std::optional<std::size_t> number;          // none for a guest
+  relaxed<std::uint32_t> thread;                    // zero until it is known
+  std::atomic<site_record*> running_site{nullptr};  // of the innermost job, if that is timed
+  std::atomic<bool> in_use{true};                   // a guest's record passes to a later seat
 
   counter made;
   counter started;

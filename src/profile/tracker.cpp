@@ -191,7 +191,7 @@ std::uint64_t tracker::resume() noexcept {
     record_.switch_to(open.doing, at);
     return at;
   }
-  record_.running_site.set(open.job.site);
+  record_.running_site.store(open.job.site, std::memory_order_release);  // with pool_log
   lock_wait_at_resume_ = open.lock_wait;
   std::uint64_t preempted = 0;
   if (std::uint64_t& owed = paces_[open.job.site->index].owed; owed < os_reading_credit) {
@@ -222,7 +222,7 @@ std::uint64_t tracker::suspend() noexcept {
     open.job.site->split.add(between(lock_wait, stretch), *before, after);
   }
   open.own_time += stretch + preempted;
-  record_.running_site.set(nullptr);
+  record_.running_site.store(nullptr, std::memory_order_relaxed);
   std::uint64_t& owed = paces_[open.job.site->index].owed;
   owed = between(stretch * open.job.weight, owed);
   return at + preempted;

@@ -217,6 +217,20 @@ TEST_F(profiling, bounds_the_sites_and_loses_no_count) {
   EXPECT_EQ(find_by(pool.at("sites"), "name", nullptr).at("file"), __FILE__);
 }
 
+TEST_F(profiling, thins_out_the_samples_of_a_long_run) {
+  // Long enough for 300 samples.
+  const json pool =
+      record({.threads = 1}, [](thread_pool&) { std::this_thread::sleep_for(1600ms); });
+  const json& samples = pool.at("samples");
+  EXPECT_LE(samples.size(), 256U);
+  EXPECT_EQ(samples.front().at("at_ns"), pool.at("start_ns"));
+  EXPECT_GT(samples.back().at("asleep_ns"), 0);
+  for (std::size_t index = 1; index < samples.size(); ++index) {
+    EXPECT_LT(samples[index - 1].at("at_ns"), samples[index].at("at_ns"));
+    EXPECT_LE(samples[index - 1].at("asleep_ns"), samples[index].at("asleep_ns"));
+  }
+}
+
 TEST_F(profiling, bounds_the_pools_and_counts_the_rest) {
   profiler recorder(path);
   for (int count = 0; count < 40; ++count) {
