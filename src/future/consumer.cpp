@@ -10,6 +10,7 @@
 #include "platform/thread.hpp"
 #include "scheduler/forager.hpp"
 #include "scheduler/scheduler.hpp"
+#include "scheduler/spinner.hpp"
 #include "scheduler/this_thread.hpp"
 
 namespace skua::detail {
@@ -17,6 +18,22 @@ namespace {
 
 // A request to cancel follows nested combinators this deep, and no further, to spare the stack.
 constexpr unsigned deepest_cancellation = 1000;
+
+// True once a guest has had to wait for several results with no submission between. It has then
+// caught up with the workers, and polling would take each result's cache line from them in
+// mid-task.
+bool is_trailing_workers() noexcept {
+  constexpr unsigned waits_in_a_row = 3;
+  static constinit thread_local std::uint64_t accepted_at_last_wait = 0;
+  static constinit thread_local unsigned waits = 0;
+  const seat* guest = this_thread::held.recent;
+  if (guest == nullptr) {
+    return false;
+  }
+  const std::uint64_t accepted = guest->accepted.get();
+  waits = std::exchange(accepted_at_last_wait, accepted) == accepted ? waits + 1 : 1;
+  return waits >= waits_in_a_row;
+}
 
 }  // namespace
 
@@ -26,6 +43,9 @@ bool state_base::wait_slowly(deadline limit) {
   if (limit == never && !help()) {
     throw std::logic_error(
         "skua: this wait can never end, as the result needs the waiting task to end first");
+  }
+  if (limit == never && !ready() && is_trailing_workers()) {
+    let_batch_form();
   }
   return word_.wait_until(limit);
 }

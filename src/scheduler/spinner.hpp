@@ -17,7 +17,7 @@ namespace skua::detail {
 // So after a short batch, it waits until a longer one has had time to form.
 inline void let_batch_form(
     std::chrono::nanoseconds most = std::chrono::nanoseconds::max()) noexcept {
-  constexpr std::chrono::nanoseconds pause{3000};
+  constexpr std::chrono::nanoseconds pause{2000};
   for (const deadline end = clock::now() + std::min(pause, most); clock::now() < end;) {
     platform::relax_cpu();
   }
