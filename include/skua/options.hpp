@@ -23,6 +23,8 @@ enum class when_full : std::uint8_t { block, reject, caller_runs };
 
 enum class priority : std::uint8_t { low, normal, high };
 
+using error_handler = std::function<void(std::exception_ptr)>;
+
 // Every field has an initialiser, so that naming only some of them draws no warning.
 struct pool_options {
   // Workers. 0: as many as the CPUs that the process's affinity and cgroup quota allow.
@@ -56,7 +58,7 @@ struct pool_options {
   std::function<void()> before_task{};
   std::function<void()> after_task{};
   // Gets each exception that nobody else will see, on any thread. Empty: one line on stderr.
-  std::function<void(std::exception_ptr)> on_error{};
+  error_handler on_error{};
 };
 
 struct task_options {

@@ -28,7 +28,7 @@ struct pooled_lines {
   static void* operator new(std::size_t size) {
     auto* block = static_cast<char*>(pooled::operator new(size + cache_line));
     void* aligned = block + (cache_line - (reinterpret_cast<std::uintptr_t>(block) % cache_line));
-    ::new (static_cast<void**>(aligned) - 1) void*(block);
+    std::construct_at(static_cast<void**>(aligned) - 1, block);
     return aligned;
   }
 

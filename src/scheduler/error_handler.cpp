@@ -30,8 +30,7 @@ void print(const char* heading, const std::exception_ptr& error) noexcept {
 
 }  // namespace
 
-void call_error_handler(const std::function<void(std::exception_ptr)>* handler,
-                        std::exception_ptr error) noexcept {
+void call_error_handler(const error_handler* handler, std::exception_ptr error) noexcept {
   if (handler == nullptr || !*handler) {
     print("unhandled exception", error);
     return;

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <exception>
-#include <functional>
+#include <skua/options.hpp>
 
 namespace skua::detail {
 
 // Writes one line to stderr if the handler is null or empty, or itself throws.
-void call_error_handler(const std::function<void(std::exception_ptr)>* handler,
-                        std::exception_ptr error) noexcept;
+void call_error_handler(const error_handler* handler, std::exception_ptr error) noexcept;
 
 }  // namespace skua::detail

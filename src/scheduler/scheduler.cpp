@@ -63,7 +63,8 @@ scheduler::scheduler(pool_options settings, std::unique_ptr<observer> task_obser
     : options(std::move(settings)),
       id(registry::new_id()),
       most_spinners(spinner_limit()),
-      on_error(std::make_shared<decltype(options.on_error)>(options.on_error)),
+      // NOLINTNEXTLINE(bugprone-throw-keyword-missing): misled by the name exception_ptr
+      on_error(std::make_shared<error_handler>(options.on_error)),
       hooks(std::move(task_observer)),
       sleep({this}, 0, max_threads + options.max_spare_threads),
       places(options.capacity),

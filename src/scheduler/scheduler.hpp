@@ -109,7 +109,7 @@ class scheduler : public std::enable_shared_from_this<scheduler> {
   const pool_options options;
   const std::uint32_t id;
   const std::size_t most_spinners;
-  const std::shared_ptr<const std::function<void(std::exception_ptr)>> on_error;
+  const std::shared_ptr<const error_handler> on_error;
   const std::unique_ptr<observer> hooks;
   std::atomic<observer*> watcher{nullptr};
   std::stop_source stop;

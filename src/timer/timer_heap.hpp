@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <skua/detail/timer.hpp>
 #include <skua/duration.hpp>
 #include <span>
@@ -75,7 +76,7 @@ class timer_heap {
     for (std::size_t first = 0; (first = (hole * fan_out) + 1) < entries_.size();) {
       const auto children =
           std::span(entries_).subspan(first, std::min(fan_out, entries_.size() - first));
-      const entry& least = *std::min_element(children.begin(), children.end());
+      const entry& least = *std::ranges::min_element(children, std::less{});
       if (placed < least) {
         break;
       }

@@ -11,7 +11,7 @@
 #include <concepts>
 #include <cstdint>
 #include <exception>
-#include <functional>
+
 #include <memory>
 #include <skua/detail/completion.hpp>
 #include <skua/detail/export.hpp>
@@ -20,14 +20,13 @@
 #include <skua/detail/pooled.hpp>
 #include <skua/detail/runner.hpp>
 #include <skua/duration.hpp>
+#include <skua/options.hpp>
 #include <type_traits>
 #include <utility>
 
 namespace skua::detail {
 
 class state_base;
-
-using error_handler = std::function<void(std::exception_ptr)>;
 
 // The pool id of a state that belongs to no pool.
 inline constexpr std::uint32_t no_pool = 0;

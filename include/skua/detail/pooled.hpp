@@ -4,7 +4,6 @@
 // any block. Lists that fill up or run dry are traded whole, in src/memory.
 
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <new>
@@ -19,8 +18,12 @@ constexpr std::size_t size_class_of(std::size_t size) {
   if (size <= 128) {
     return (size - 1) / 16;
   }
-  const auto doublings = static_cast<std::size_t>(std::bit_width(size - 1)) - 8;
-  return 4 + (4 * doublings) + ((size - 1) >> (doublings + 5));
+  std::size_t first = 8;
+  std::size_t step = 32;
+  for (; size > 8 * step; step *= 2) {
+    first += 4;
+  }
+  return first + ((size - 1) / step) - 4;
 }
 
 inline constexpr std::size_t size_class_count = size_class_of(largest_block) + 1;
