@@ -38,17 +38,19 @@ void run_by_reduce(thread_pool& pool, std::size_t count, const iteration& body) 
   EXPECT_EQ(parallel_reduce(pool, 0, count, 0, one, std::plus()), count);
 }
 
-// A scan reads its input twice, so the body stands for its writes.
+// A scan may read an item twice, so the body stands for the first read.
 void run_by_scan(thread_pool& pool, std::size_t count, const iteration& body) {
-  struct sink {
-    const iteration* body;
-    sink& operator=(std::size_t total) {
-      (*body)(total - 1);
-      return *this;
+  std::vector<int> reads(count);
+  const auto one = [&](unsigned i) {
+    if (reads[i]++ == 0) {
+      body(i);
     }
+    return 1U;
   };
-  std::vector<sink> output(count, {&body});
-  parallel_scan(pool, std::vector<std::size_t>(count, 1), output.begin());
+  const auto items = std::views::iota(0U, static_cast<unsigned>(count));
+  std::vector<unsigned> totals(count);
+  parallel_scan(pool, std::views::transform(items, one), totals.begin());
+  EXPECT_TRUE(std::ranges::equal(totals, items, {}, [](unsigned total) { return total - 1; }));
 }
 
 void run_by_group(thread_pool& pool, std::size_t count, const iteration& body) {
