@@ -87,7 +87,7 @@ void parallel_for_each(detail::pool_at_site pool, Range&& range, Body&& body,
     parallel_for_chunks(pool, std::int64_t{0}, count, chunk, options);
   } else {
     std::vector<iterator> items;
-    for (iterator item = std::ranges::begin(range); item != std::ranges::end(range); ++item) {
+    for (auto item = std::ranges::begin(range); item != std::ranges::end(range); ++item) {
       items.push_back(item);
     }
     parallel_for(

@@ -84,7 +84,7 @@ thread_pool::~thread_pool() {
     }
     core_of(*scheduler_).attachment.reset();
   } else if (!scheduler_->has(pool_flag::forked)) {
-    scheduler_->threads.detach();
+    scheduler_->threads.detach(std::move(core_of(*scheduler_).attachment));
     timers_of(*scheduler_).detach();
   }
   detail::profile_pool_ends(*scheduler_);

@@ -120,6 +120,7 @@ void crew::run_thread(seat& own) {
   const bool retired = worker(own).run();
   pool_.call_hook(pool_.options.on_thread_stop, own.number());
 
+  std::shared_ptr<void> dropped_after_unlocking;
   const std::lock_guard lock(mutex_);
   if (retired && pool_.options.on_thread_stop) {
     free_post(own);
@@ -129,6 +130,7 @@ void crew::run_thread(seat& own) {
     --alive_;
   }
   if (--running_ == 0 && dismissed_) {
+    dropped_after_unlocking = std::move(needed_to_the_end_);
     ended_.finish();
   }
 }
@@ -170,9 +172,10 @@ bool crew::retire(seat& own) noexcept {
 // The next holder must be able to join this one.
 void crew::free_post(const seat& own) noexcept { posts_[own.number()].free = !detached_; }
 
-void crew::detach() noexcept {
+void crew::detach(std::shared_ptr<void> needed_to_the_end) noexcept {
   const std::lock_guard lock(mutex_);
   detached_ = true;
+  needed_to_the_end_ = std::move(needed_to_the_end);
   for (post& each : posts_) {
     each.thread = {};
     each.free = false;

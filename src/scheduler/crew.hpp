@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <memory>
 #include <mutex>
 #include <skua/detail/completion.hpp>
 #include <skua/duration.hpp>
@@ -39,8 +40,8 @@ class crew {
   // For a pool that is shut down and idle.
   void dismiss() noexcept;
   bool await_end(deadline limit);
-  // For when nobody will call await_end().
-  void detach() noexcept;
+  // For when nobody will call await_end(). The last thread drops the argument.
+  void detach(std::shared_ptr<void> needed_to_the_end) noexcept;
 
   void count_threads(pool_stats& stats) const;
 
@@ -85,6 +86,7 @@ class crew {
   std::mutex mutex_;
   std::vector<post> posts_;
   bool detached_ = false;
+  std::shared_ptr<void> needed_to_the_end_;
   std::size_t running_ = 0;  // alive, or retired and not yet through their last steps
 
   completion ended_;

@@ -81,6 +81,7 @@ struct index_range {
   using offset = std::make_unsigned_t<Index>;
 
   template <integer First, integer Last>
+  // NOLINTNEXTLINE(bugprone-signed-char-misuse): an int8_t index is a number
   index_range(First from, Last to) : first(static_cast<Index>(from)) {
     if constexpr (std::is_unsigned_v<Index> && std::is_signed_v<First>) {
       if (from < 0) {
@@ -91,6 +92,7 @@ struct index_range {
     if constexpr (std::is_unsigned_v<Index> && std::is_signed_v<Last>) {
       to = std::max<Last>(to, 0);
     }
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse)
     if (const auto last = static_cast<Index>(to); first < last) {
       const auto length =
           static_cast<offset>(static_cast<offset>(last) - static_cast<offset>(first));

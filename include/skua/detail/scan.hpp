@@ -57,6 +57,7 @@ class scanner {
     return first + static_cast<std::iter_difference_t<Iterator>>(position);
   }
 
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): `combine` may take them by value
   [[nodiscard]] T add(T left, T right) const {
     return static_cast<T>(std::invoke(combine_, std::move(left), std::move(right)));
   }
