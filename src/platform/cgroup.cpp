@@ -90,11 +90,12 @@ std::optional<cpu_limit> tightest_limit(const fs::path& root) {
     if (!own) {
       continue;
     }
+    const fs::path below = own->lexically_relative(mount->top);
+    if (below.empty() || *below.begin() == "..") {
+      continue;  // our cgroup is outside what this mount shows
+    }
     fs::path folder = root / mount->point.relative_path();
-    for (const fs::path& step : "." / own->lexically_relative(mount->top)) {
-      if (step == "..") {
-        break;  // our cgroup is outside what this mount shows
-      }
+    for (const fs::path& step : "." / below) {
       folder /= step;
       const auto quota = quota_in(folder, mount->kind);
       if (quota && (!tightest || *quota < tightest->quota)) {
