@@ -19,15 +19,14 @@ constexpr std::chrono::seconds retirement_retry{1};
 
 // However long the spin, private jobs wait no longer than this many polls for a raid.
 constexpr unsigned polls_between_digs = 512;
-// A dig that yields this much work has paid for itself.
-constexpr std::chrono::microseconds worthwhile_dig{20};
-constexpr std::chrono::nanoseconds shortest_dig_pause = std::chrono::microseconds(8);
-constexpr std::chrono::nanoseconds longest_dig_pause = std::chrono::microseconds(500);
-
 }  // namespace
 
 worker::worker(seat& own) noexcept
-    : own_(own), pool_(own.pool), forager_(own, fair_), spinner_(pool_.options.spin.get()) {}
+    : own_(own),
+      pool_(own.pool),
+      forager_(own, fair_),
+      spinner_(pool_.options.spin.get()),
+      digs_(pool_.options.spin.get()) {}
 
 bool worker::run() noexcept {
   trim_when_idle();
@@ -142,9 +141,7 @@ job* worker::search() noexcept {
   searching_ = true;
   notify(own_, &observer::activity_changes, activity::searching);
   job* found = nullptr;
-  if (dug_at_ != never && clock::now() - std::exchange(dug_at_, never) > worthwhile_dig) {
-    next_dig_ = {};
-  }
+  digs_.search_starts();
   unsigned polls = 0;
   const auto is_over = [&] {
     found = ++polls % polls_between_digs == 0 ? dig() : poll();
@@ -165,24 +162,20 @@ job* worker::search() noexcept {
   return found;
 }
 
-// Finds the work that polling cannot, or proves that there is none. Either takes a heavy fence,
-// which interrupts every busy core, so digs that follow each other closely grow further apart.
+// Finds the work that polling cannot, or proves that there is none.
 job* worker::dig() noexcept {
-  const deadline now = clock::now();
-  if (now < next_dig_ || pool_.sleep.waiting() == backlog::none) {
+  const auto sees_work = [&] { return sleep_link{&pool_}.sees_work(); };
+  if (pool_.sleep.waiting() == backlog::none || !digs_.allow(sees_work)) {
     return nullptr;
   }
-  dig_pause_ = now - next_dig_ < longest_dig_pause ? std::min(2 * dig_pause_, longest_dig_pause)
-                                                   : shortest_dig_pause;
-  next_dig_ = now + dig_pause_;
   if (!pool_.sleep.work_remains()) {
-    next_dig_ = {};
+    digs_.reset();
     return nullptr;
   }
   job* found = forager_.sweep();
   if (found != nullptr) {
     pool_.sleep.stop_searching();
-    dug_at_ = clock::now();
+    digs_.found_work();
   }
   return found;
 }

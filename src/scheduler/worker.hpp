@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <skua/detail/job.hpp>
 
+#include "scheduler/dig_pacer.hpp"
 #include "scheduler/fairness.hpp"
 #include "scheduler/forager.hpp"
 #include "scheduler/seat.hpp"
@@ -39,10 +40,8 @@ class worker {
   fairness fair_;
   forager forager_;
   spinner spinner_;
+  dig_pacer digs_;
   bool searching_ = false;
-  deadline dug_at_ = never;
-  deadline next_dig_{};
-  std::chrono::nanoseconds dig_pause_{};
 };
 
 }  // namespace skua::detail
