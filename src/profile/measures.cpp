@@ -94,7 +94,7 @@ void time_split::write(json& out, double known_sleep) const {
 }
 
 std::uint32_t sampling::gap_for(std::uint32_t period) noexcept {
-  thread_local std::minstd_rand random(platform::thread_id());
+  static thread_local std::minstd_rand random(platform::thread_id());
   return std::uniform_int_distribution<std::uint32_t>(0, 2 * (period - 1))(random);
 }
 

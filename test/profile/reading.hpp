@@ -16,7 +16,7 @@ using nlohmann::json;
 
 /// A test with a folder of its own.
 class with_folder : public testing::Test {
- protected:
+ public:
   with_folder() { std::filesystem::create_directory(folder); }
   ~with_folder() override { std::filesystem::remove_all(folder); }
 
