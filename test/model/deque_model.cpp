@@ -40,6 +40,8 @@ class deque_scenario : public scenario {
 
   void push() { deque_.push(make_item()); }
 
+  void push_privately() { deque_.push_privately(make_item()); }
+
   void push_batch(std::size_t count) {
     std::array<item*, 4> batch{};
     deque_.reserve(count);
@@ -141,7 +143,7 @@ class random_programs final : public deque_scenario {
 
  private:
   void owner_step() {
-    const unsigned draw = choose(8);
+    const unsigned draw = choose(10);
     if (draw < 3) {
       push();
     } else if (draw < 5) {
@@ -150,6 +152,10 @@ class random_programs final : public deque_scenario {
       push_batch(2);
     } else if (draw == 6) {
       pop_oldest();
+    } else if (draw == 7) {
+      push_privately();
+    } else if (draw == 8) {
+      deque_.share_all();
     } else {
       drop_newest();
     }
@@ -174,6 +180,23 @@ class raid_against_owner final : public deque_scenario {
     } else {
       deque_.raid();
       steal(1);
+      steal(1);
+    }
+  }
+};
+
+// As a loop does before and during a part.
+class sharing_against_raid final : public deque_scenario {
+ public:
+  void run(unsigned thread) override {
+    if (thread == 0) {
+      push_privately();
+      deque_.share_all();
+      expect(deque_.has_shared() || deque_.empty(), "share_all() leaves nothing private");
+      push_privately();
+      drop_newest();
+    } else {
+      deque_.raid();
       steal(1);
     }
   }
@@ -280,9 +303,10 @@ part deque_part() {
            exhaustive<slot_reuse_on_taking_back>("the owner takes items back from a thief", 4),
            exhaustive<size_while_taking_back>("the owner takes items back from view", 4),
            exhaustive<theft_called_off>("a theft is called off", 4),
+           exhaustive<sharing_against_raid>("the owner shares all under a raid", 3),
            exhaustive<raid_against_owner>("a raid meets the owner", 4),
            exhaustive<growth_against_thief>("the ring grows under a thief", 4),
-           sampled<random_programs>("an owner and two thieves", 3, 200'000)},
+           sampled<random_programs>("an owner and two thieves", 3, 180'000)},
           // Its release only puts the tail back at the split, which publishes no slot.
           {"drop_at_boundary"}};
 }

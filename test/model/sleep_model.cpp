@@ -139,14 +139,27 @@ class worker {
            "no job starts without a place");
     for (unsigned i = 0; i < work.children; ++i) {
       if (job* child = pool_.make_job()) {
-        own_.push(child);
+        push(child);
       }
+    }
+    if (work.children != 0 && choose(4) == 0) {
+      own_.share_all();
     }
     if (work.end == ending::sticks) {
       return false;
     }
     --pool_.running;
     return work.end == ending::returns || block(work.end == ending::returns_from_scope);
+  }
+
+  // The private way is that of a loop's steps and of submit_as_next().
+  void push(job* child) {
+    if (choose(3) != 0) {
+      own_.push(child);
+      return;
+    }
+    own_.push_privately(child);
+    pool_.sleep.announce(backlog::many);
   }
 
   bool block(bool returns) {
@@ -187,14 +200,20 @@ class worker {
     if (pool_.sleep.searchers() > pool_.most_spinners) {
       return poll();
     }
-    job* found = nullptr;
-    while ((found = poll()) == nullptr && pool_.sleep.work_remains()) {
-      found = sweep();
-      if (found != nullptr) {
-        pool_.sleep.stop_searching();
-        break;
-      }
+    job* found = poll();
+    while (found == nullptr && (found = dig()) == nullptr &&
+           pool_.sleep.waiting() != backlog::none && pool_.sleep.searchers() == 1) {
+      found = poll();
       model_sync::yield();
+    }
+    return found;
+  }
+
+  // The pacer only puts a dig off, which a slow thread does too.
+  job* dig() {
+    job* found = pool_.sleep.work_remains() ? sweep() : nullptr;
+    if (found != nullptr) {
+      pool_.sleep.stop_searching();
     }
     return found;
   }
