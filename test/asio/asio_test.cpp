@@ -64,6 +64,21 @@ asio::awaitable<void> echoing(tcp::acceptor& acceptor, std::size_t rounds) {
   }
 }
 
+// A context joins its reactor thread before it destroys any service.
+class context_witness final : public asio::execution_context::service {
+ public:
+  using key_type = context_witness;
+  static inline asio::execution_context::id id;
+
+  context_witness(asio::execution_context& context, std::shared_ptr<void> kept)
+      : service(context), kept_(std::move(kept)) {}
+
+ private:
+  void shutdown() override {}
+
+  std::shared_ptr<void> kept_;
+};
+
 TEST_P(asio_adapter, handlers_run_on_the_pool_and_never_inline) {
   static thread_local bool is_posting = false;
   counter runs{0};
@@ -240,6 +255,27 @@ TEST_P(asio_adapter, work_begun_after_shutdown_is_dropped_and_reported) {
     EXPECT_FALSE(take_errors().empty());
   }
   EXPECT_EQ(captures.use_count(), 1);
+}
+
+TEST_P(asio_adapter, a_pool_that_its_own_task_destroys_ends_the_reactor_thread) {
+  const auto kept = std::make_shared<int>();
+  const auto submitted = std::make_shared<latch>();
+  auto owner = std::make_shared<thread_pool>(options());
+  thread_pool& pool = *owner;
+  {
+    const asio_executor executor(pool);
+    asio::make_service<context_witness>(asio::query(executor, asio::execution::context), kept);
+    asio::steady_timer timer(executor, moment);
+    spawn_on(executor, waiting_on(timer, nothing)).get();
+    pool.wait_idle();
+  }
+  pool.execute([last = std::move(owner), submitted]() mutable {
+    submitted->wait();
+    last.reset();
+  });
+  EXPECT_EQ(kept.use_count(), 2);
+  submitted->count_down();
+  EXPECT_TRUE(eventually([&] { return kept.use_count() == 1; }));
 }
 
 }  // namespace
