@@ -175,6 +175,7 @@ void crew::free_post(const seat& own) noexcept { posts_[own.number()].free = !de
 void crew::detach(std::shared_ptr<void> needed_to_the_end) noexcept {
   const std::lock_guard lock(mutex_);
   detached_ = true;
+  kept_ = std::max<std::size_t>(kept_, 1);  // one thread stays, to be the last
   needed_to_the_end_ = std::move(needed_to_the_end);
   for (post& each : posts_) {
     each.thread = {};

@@ -37,7 +37,8 @@ void periodic_job::run(runner& here) noexcept {
   }
   running_on_ = std::this_thread::get_id();
   lock.unlock();
-  run_and_report(here, *this, [&] {
+  run_and_report(here, [&] {
+    const observed_scope observed(here, this, true);
     const std::stop_callback link(here.pool_stop_token(), [this] { stop_.request_stop(); });
     call(stop_.get_token());
   });

@@ -260,7 +260,7 @@ TEST_P(asio_adapter, work_begun_after_shutdown_is_dropped_and_reported) {
 TEST_P(asio_adapter, a_pool_that_its_own_task_destroys_ends_the_reactor_thread) {
   const auto kept = std::make_shared<int>();
   const auto submitted = std::make_shared<latch>();
-  auto owner = std::make_shared<thread_pool>(options());
+  auto owner = std::make_shared<thread_pool>(options({.min_threads = 0, .keep_alive = 1ms}));
   thread_pool& pool = *owner;
   {
     const asio_executor executor(pool);
@@ -269,12 +269,15 @@ TEST_P(asio_adapter, a_pool_that_its_own_task_destroys_ends_the_reactor_thread) 
     spawn_on(executor, waiting_on(timer, nothing)).get();
     pool.wait_idle();
   }
+  any_io_executor outlasts_keep_alive = tracked(pool);
   pool.execute([last = std::move(owner), submitted]() mutable {
     submitted->wait();
     last.reset();
   });
   EXPECT_EQ(kept.use_count(), 2);
   submitted->count_down();
+  std::this_thread::sleep_for(20ms);  // lets the workers retire, if they may
+  outlasts_keep_alive = nullptr;
   EXPECT_TRUE(eventually([&] { return kept.use_count() == 1; }));
 }
 

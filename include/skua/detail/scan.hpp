@@ -4,6 +4,7 @@
 // added up, and scanned in a second pass. A carry is always the last carry combined with the last
 // block's total, so the result does not depend on which blocks went which way.
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <functional>

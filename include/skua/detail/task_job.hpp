@@ -13,9 +13,8 @@ namespace skua::detail {
 
 // Runs a task that has no future, so its exception goes to on_error.
 template <std::invocable Body>
-void run_and_report(runner& here, const job& work, Body body) noexcept {
+void run_and_report(runner& here, Body body) noexcept {
   try {
-    const observed_scope observed(here, &work, true);
     body();
     here.completed.add();
   } catch (...) {
@@ -32,9 +31,11 @@ class task_job final : public job, public pooled {
   task_job(std::in_place_t /*tag*/, Source&& task) : task_(std::forward<Source>(task)) {}
 
   void run(runner& here) noexcept override {
-    run_and_report(here, *this, [&] {
-      static_cast<void>(call_task(task_, [&] { return here.pool_stop_token(); }));
-    });
+    if (here.is_observed()) [[unlikely]] {
+      run_observed(here);
+      return;
+    }
+    run_and_report(here, [&] { call(here); });
     delete this;
   }
 
@@ -46,6 +47,19 @@ class task_job final : public job, public pooled {
   }
 
  private:
+  void call(runner& here) {
+    static_cast<void>(call_task(task_, [&] { return here.pool_stop_token(); }));
+  }
+
+  // Apart, so that the usual path keeps nothing alive for the observers across the call.
+  [[gnu::noinline]] void run_observed(runner& here) noexcept {
+    run_and_report(here, [&] {
+      const observed_scope observed(here, this, true);
+      call(here);
+    });
+    delete this;
+  }
+
   F task_;
 };
 
