@@ -78,6 +78,9 @@ void pool_log::share_out_idleness(const std::vector<const thread_record*>& threa
       sites.push_back(site);
     }
   }
+  if (running == 0) {
+    return;
+  }
   for (site_record* site : sites) {
     site->idle_beside.add(between(running, pool_->threads.size()) * elapsed / running);
   }

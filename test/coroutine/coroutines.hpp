@@ -51,7 +51,8 @@ struct foreign_promise {
 /// Another library's coroutine, which starts at once and frees itself.
 struct foreign_coroutine {
   struct promise_type : foreign_promise<std::suspend_never, std::suspend_never> {
-    static foreign_coroutine get_return_object() { return {}; }
+    // NOLINTNEXTLINE(readability-convert-member-functions-to-static): called on an instance
+    foreign_coroutine get_return_object() { return {}; }
   };
 };
 
