@@ -23,8 +23,8 @@ constexpr real_time brief_loop{2000};
 constexpr double parts_per_worker = 4;
 constexpr real_time shortest_part{6000};
 constexpr real_time longest_part{20'000};
-// A measurement says little about later iterations, so a loop is never run in fewer steps than
-// this.
+// A measurement says little about later iterations, so a loop runs in at least this many steps.
+// One that is expected to take less than the longest part, or to be brief, can afford fewer.
 constexpr std::uint64_t fewest_steps = 16;
 constexpr std::uint64_t fewest_short_steps = 3;
 constexpr std::uint64_t fewest_brief_steps = 2;

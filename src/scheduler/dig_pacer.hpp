@@ -10,7 +10,7 @@
 #include <skua/duration.hpp>
 #include <utility>
 
-#include "platform/futex.hpp"
+#include "platform/cpu_hints.hpp"
 
 namespace skua::detail {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "platform/futex.hpp"
+#include "platform/cpu_hints.hpp"
 #include "scheduler/scheduler.hpp"
 
 namespace skua::detail {

@@ -9,7 +9,7 @@
 #include <skua/detail/sync.hpp>
 #include <skua/duration.hpp>
 
-#include "platform/futex.hpp"
+#include "platform/cpu_hints.hpp"
 
 namespace skua::detail {
 

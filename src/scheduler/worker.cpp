@@ -1,25 +1,14 @@
+// The worker loop: which job runs next.
+
 #include "scheduler/worker.hpp"
 
-#include <algorithm>
-#include <chrono>
+#include <utility>
 
 #include "memory/allocator.hpp"
 #include "scheduler/scheduler.hpp"
 #include "scheduler/this_thread.hpp"
 
 namespace skua::detail {
-namespace {
-
-// A burst's memory is kept this long, in case another burst follows.
-constexpr std::chrono::seconds trim_delay{1};
-// A deque with more slots than this counts as a burst's memory.
-constexpr std::size_t largest_kept_deque = 4096;
-// The last thread cannot retire while work is in progress. It asks again after this long.
-constexpr std::chrono::seconds retirement_retry{1};
-
-// However long the spin, private jobs wait no longer than this many polls for a raid.
-constexpr unsigned polls_between_digs = 512;
-}  // namespace
 
 worker::worker(seat& own) noexcept
     : own_(own),
@@ -134,123 +123,6 @@ job* worker::take_turn() noexcept {
     }
   }
   return next;
-}
-
-// For a searcher. With a job it is one no longer; with null it still is.
-job* worker::search() noexcept {
-  searching_ = true;
-  notify(own_, &observer::activity_changes, activity::searching);
-  job* found = nullptr;
-  digs_.search_starts();
-  unsigned polls = 0;
-  const auto is_over = [&] {
-    found = ++polls % polls_between_digs == 0 ? dig() : poll();
-    return found != nullptr || pool_.threads.dismissed();
-  };
-  if (pool_.sleep.searchers() > pool_.most_spinners) {
-    spinner_.until(is_over, deadline{});
-  } else if (!spinner_.until(is_over)) {
-    // The last searcher stays until the backlog is proved empty.
-    while ((found = dig()) == nullptr && pool_.sleep.waiting() != backlog::none &&
-           pool_.sleep.searchers() == 1 && !is_over()) {
-      native_sync::yield();  // whoever hides the work may need this CPU
-    }
-  }
-  if (found != nullptr) {
-    notify(own_, &observer::activity_changes, activity::running);
-  }
-  return found;
-}
-
-// Finds the work that polling cannot, or proves that there is none.
-job* worker::dig() noexcept {
-  const auto sees_work = [&] { return sleep_link{&pool_}.sees_work(); };
-  if (pool_.sleep.waiting() == backlog::none || !digs_.allow(sees_work)) {
-    return nullptr;
-  }
-  if (!pool_.sleep.work_remains()) {
-    digs_.reset();
-    return nullptr;
-  }
-  job* found = forager_.sweep();
-  if (found != nullptr) {
-    pool_.sleep.stop_searching();
-    digs_.found_work();
-  }
-  return found;
-}
-
-job* worker::poll() noexcept {
-  const backlog waiting = pool_.sleep.waiting();
-  if (waiting == backlog::none || (waiting == backlog::one && !pool_.sleep.claim_lone_job())) {
-    return nullptr;
-  }
-  job* found = forager_.look();
-  if (waiting == backlog::one && found == nullptr) {
-    pool_.sleep.resume_searching();
-  } else if (waiting != backlog::one && found != nullptr) {
-    pool_.sleep.stop_searching();
-  }
-  return found;
-}
-
-// For a parked thread. Its deadlines are only for tidying up: none of them looks for work.
-worker::waking worker::rest() noexcept {
-  const deadline idle_since = clock::now();
-  deadline not_before{};
-  own_.sleeps.add();
-  notify(own_, &observer::activity_changes, activity::asleep);
-  while (!pool_.threads.dismissed()) {
-    const deadline trim_time = plan_trim();
-    const deadline retire_time = std::max(not_before, pool_.threads.retirement_time(idle_since));
-    if (pool_.sleep.sleep(own_.number(), std::min(trim_time, retire_time))) {
-      return wake_up();
-    }
-    const deadline now = clock::now();
-    if (trim_time != never && now >= std::min(trim_time, retire_time) && !trim(trim_time)) {
-      return wake_up();
-    }
-    if (now >= retire_time) {
-      if (pool_.threads.retire(own_)) {
-        return waking::retired;
-      }
-      not_before = now + retirement_retry;
-    }
-  }
-  return waking::dismissed;
-}
-
-worker::waking worker::wake_up() noexcept {
-  own_.wakes.add();
-  spinner_.learn();
-  fair_.restart();
-  return waking::to_work;
-}
-
-bool worker::has_large_deque() const noexcept {
-  return own_.tasks.capacity() > largest_kept_deque && own_.queued() == 0;
-}
-
-deadline worker::plan_trim() noexcept {
-  deadline planned = pool_.trim_time;
-  if (planned == never &&
-      (allocator_needs_trim() || has_large_deque() || pool_.seats.has_many_vacant())) {
-    planned = clock::now() + trim_delay;
-    pool_.trim_time = planned;
-  }
-  return planned;
-}
-
-// False if the thread was woken first. While it trims, work goes to other threads.
-bool worker::trim(deadline planned) noexcept {
-  if (!pool_.sleep.unpark(own_.number())) {
-    return false;
-  }
-  if (pool_.trim_time.compare_exchange_strong(planned, never) || has_large_deque()) {
-    pool_.trim(has_large_deque() ? &own_ : nullptr);
-  }
-  pool_.sleep.park(own_.number(), false);
-  return true;
 }
 
 }  // namespace skua::detail

@@ -1,7 +1,7 @@
 // A pool in miniature around the shipped sleep protocol and deque. Once every thread sleeps or is
 // stuck, no job may be waiting while a place and a thread could be had for it.
 //
-// The worker below follows scheduler/worker.cpp, forager.cpp and blocking_scope.cpp function by
+// The worker below follows scheduler/worker*.cpp, forager.cpp and blocking_scope.cpp function by
 // function. Change them together.
 
 #include <algorithm>
