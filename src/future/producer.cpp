@@ -94,7 +94,7 @@ state_base* state_base::schedule() noexcept {
   if (pool_id_ != no_pool && !spent()) {
     try {
       const seat* own = this_thread::seat_in(pool_id_);
-      if (own == nullptr || !submit_continuation(own->pool, *this)) {
+      if (own == nullptr || !submit_as_next(own->pool, *this)) {
         throw rejected_error(rejection::shut_down);
       }
       return nullptr;
