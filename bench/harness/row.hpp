@@ -50,6 +50,8 @@ struct row {
   unit measured_in;
   std::string_view per;
   target goal;
+  // A pool that skips what this row times. Its figure is shown, but is never the best.
+  std::string_view bystander{};
 
   constexpr bool is_timed() const {
     return measured_in == unit::nanoseconds || measured_in == unit::microseconds;

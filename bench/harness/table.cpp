@@ -20,7 +20,8 @@ constexpr const char* legend =
     "Medians, with half the interquartile range in brackets; lower is better. \"cpu\" is the "
     "whole\n"
     "process's CPU time. \"vs\" is the other pool's figure over skua's: above 1, skua leads.\n"
-    "A dash: the pool lacks the feature, or it was not measured. \"serial\" is never the best.\n";
+    "A dash: the pool lacks the feature, or it was not measured. \"serial\" is never the best,\n"
+    "nor is openmp in submit-1 and nested, where it calls most tasks without queueing them.\n";
 
 // Three significant digits, and never an exponent.
 std::string number(double value) {
@@ -97,7 +98,8 @@ struct standing {
   standing(std::span<const contender> pools, std::size_t row_index) {
     for (const auto& pool : pools) {
       const auto values = figures(pool.cells[row_index]);
-      if (values.empty() || pool.name == serial_name) {
+      if (values.empty() || pool.name == serial_name ||
+          pool.name == pool.cells[row_index].workload->bystander) {
         continue;
       }
       const double median = quantile(values, 0.5);

@@ -10,7 +10,7 @@
 namespace bench {
 
 struct nested {
-  static constexpr row info{"nested", unit::nanoseconds, "task", times_faster(3)};
+  static constexpr row info{"nested", unit::nanoseconds, "task", times_faster(3), "openmp"};
   static constexpr unsigned levels = 20;
 
   // A node of a binary tree, numbered as in a heap. At 16 bytes, std::function holds it inline.

@@ -35,7 +35,7 @@ measurement time_submitting(const settings& chosen, const pool_shape& shape, std
 }
 
 struct submit_1 {
-  static constexpr row info{"submit-1", unit::nanoseconds, "task", times_faster(5)};
+  static constexpr row info{"submit-1", unit::nanoseconds, "task", times_faster(5), "openmp"};
 
   template <has_bursts Pool>
   static measurement run(const settings& chosen) {
