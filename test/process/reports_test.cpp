@@ -19,10 +19,12 @@ TEST(standard_error, gets_one_line_for_an_exception_when_there_is_no_on_error) {
 TEST(standard_error, gets_thread_sanitizers_report_of_a_race_between_two_tasks) {
   const auto race = [] {
     int contested = 0;
-    // Relaxed, so that taking turns orders nothing.
+    // Relaxed, so that taking turns orders nothing. Both tasks start before either writes: one that
+    // starts after the other has ended can be truly ordered by the scheduler, and is then no race.
     std::atomic<int> turn{0};
     const auto write_at = [&](int own_turn) {
       return [&, own_turn] {
+        turn.fetch_add(1, std::memory_order_relaxed);
         while (turn.load(std::memory_order_relaxed) != own_turn) {
           std::this_thread::yield();
         }
@@ -32,8 +34,8 @@ TEST(standard_error, gets_thread_sanitizers_report_of_a_race_between_two_tasks) 
     };
     {
       thread_pool pool(2);
-      pool.execute(write_at(1));
-      pool.execute(write_at(0));
+      pool.execute(write_at(3));
+      pool.execute(write_at(2));
     }
     exit_process(0);
   };
