@@ -47,7 +47,8 @@ batch depot_client::take(std::size_t size_class) {
     return blocks;
   }
   // Linked in address order, which the prefetcher likes.
-  auto* first = reinterpret_cast<char*>(::new (platform::map_aligned_pages(slab_size)) slab + 1);
+  auto* header = ::new (platform::map_aligned_pages(slab_size)) slab;
+  auto* first = reinterpret_cast<char*>(header + 1);
   mapped.fetch_add(slab_size, std::memory_order_relaxed);
   for (std::size_t i = blocks_per_slab(size_class); i-- > 0;) {
     gather(size_class, blocks, first + (i * block_size(size_class)));
