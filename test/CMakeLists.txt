@@ -9,7 +9,14 @@ set(suite_time_limit 600)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 file(GLOB process_sources CONFIGURE_DEPENDS process/*_test.cpp)
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
-list(FILTER unit_sources EXCLUDE REGEX "^(asio|model|package|process)/")
+list(FILTER unit_sources EXCLUDE REGEX "^(asio|process)/")
+
+# A folder with a CMakeLists.txt builds its own tests.
+file(GLOB own_lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+foreach(list IN LISTS own_lists)
+  cmake_path(GET list PARENT_PATH folder)
+  list(FILTER unit_sources EXCLUDE REGEX "^${folder}/")
+endforeach()
 
 # The library's own objects as a static library, since a shared one hides the internals.
 add_library(skua-internals STATIC $<TARGET_OBJECTS:skua>)
@@ -56,30 +63,14 @@ foreach(source IN LISTS process_sources)
 endforeach()
 target_compile_options(skua-unoptimised_test PRIVATE -O0)
 
-# A sanitizer would add nothing to the remaining tests.
-if(SKUA_SANITIZE)
-  return()
-endif()
+skua_add_projects(*)
 
 # Without the kernel's heavy fence, the library falls back to a full fence on both sides.
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT SKUA_SANITIZE)
   add_executable(without-membarrier launcher/without_membarrier.cpp)
   skua_warnings(without-membarrier)
   add_test(NAME unit_tests_pass_without_membarrier
     COMMAND without-membarrier $<TARGET_FILE:skua-test>)
   set_tests_properties(unit_tests_pass_without_membarrier PROPERTIES
     LABELS full-fence TIMEOUT ${suite_time_limit})
-endif()
-
-# Relacy aborts under Clang.
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  skua_add_projects(model)
-endif()
-
-add_test(NAME docs_show_only_compiled_code COMMAND ${CMAKE_COMMAND}
-  -D root=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/docs/check_blocks.cmake)
-set_tests_properties(docs_show_only_compiled_code PROPERTIES LABELS docs TIMEOUT ${test_time_limit})
-
-if(UNIX)
-  add_subdirectory(package)
 endif()

@@ -1,3 +1,8 @@
+# Relacy aborts under Clang, and checks more than a sanitizer could.
+if(SKUA_SANITIZE OR CMAKE_CROSSCOMPILING OR NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  return()
+endif()
+
 find_path(SKUA_RELACY_DIR relacy/relacy.hpp REQUIRED)
 
 add_executable(skua-model

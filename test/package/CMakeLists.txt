@@ -1,6 +1,10 @@
 # Builds and runs consumer/, an outside project, in each way that it can take skua.
 # No build type is set, so these builds are unoptimised and quick.
 
+if(SKUA_SANITIZE OR CMAKE_CROSSCOMPILING OR NOT UNIX)
+  return()
+endif()
+
 include(GNUInstallDirs)
 
 set(consumer ${CMAKE_CURRENT_SOURCE_DIR}/consumer)
