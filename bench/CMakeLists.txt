@@ -1,5 +1,13 @@
 find_package(benchmark 1.7 REQUIRED)
 find_package(CLI11 2 REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+
+add_library(skua_bench_results STATIC results/saved.cpp results/summary.cpp)
+target_compile_features(skua_bench_results PUBLIC cxx_std_20)
+target_include_directories(skua_bench_results PUBLIC .)
+target_link_libraries(skua_bench_results PRIVATE nlohmann_json::nlohmann_json)
+skua_warnings(skua_bench_results)
+skua_add_projects(report)
 
 file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp)
 add_library(skua_bench_harness OBJECT ${harness_sources} workloads/kernels.cpp)
