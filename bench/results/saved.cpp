@@ -45,7 +45,8 @@ void add_repetition(pool_result& result, const json& repetition) {
   }
   for (const auto counter : counter_names) {
     const std::string name(counter);
-    if (const auto value = repetition.at(name).get<double>(); value != 0 || name == "figure") {
+    if (const auto value = repetition.at(name).get<double>();
+        value != not_measured || name == "figure") {
       result.counters[name].push_back(value);
     }
   }
@@ -91,6 +92,10 @@ std::string describe_rows(const results& measured) {
 results read_results(std::istream& saved) {
   try {
     return read_document(json::parse(saved));
+  } catch (const json::parse_error& error) {
+    throw std::runtime_error(saved.eof() ? "the result is cut off"
+                                         : "the result is not valid JSON at byte " +
+                                               std::to_string(error.byte));
   } catch (const json::exception& error) {
     throw std::runtime_error(std::string("this is not a whole result of skua-bench: ") +
                              error.what());
