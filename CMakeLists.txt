@@ -6,19 +6,23 @@ option(SKUA_BUILD_TESTS "Build skua's tests" ${PROJECT_IS_TOP_LEVEL})
 option(SKUA_BUILD_BENCH "Build skua's benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(SKUA_BUILD_TOOLS "Build skua's tools" ${PROJECT_IS_TOP_LEVEL})
 option(SKUA_BUILD_EXAMPLES "Build skua's examples" ${PROJECT_IS_TOP_LEVEL})
+option(SKUA_PORTABLE "Use only POSIX on Linux too, as on macOS" OFF)
 option(SKUA_INSTALL "Install skua with the project" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/development.cmake)
+include(cmake/platform.cmake)
 include(cmake/concurrentqueue.cmake)
 find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE skua_sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER skua_sources EXCLUDE REGEX "/src/platform/(linux|portable|posix|windows)/[^/]*$")
+list(APPEND skua_sources ${skua_platform_sources})
 add_library(skua ${skua_sources})
 add_library(skua::skua ALIAS skua)
 target_compile_features(skua PUBLIC cxx_std_20)
 target_include_directories(skua PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
 target_include_directories(skua SYSTEM PRIVATE ${skua_concurrentqueue_dir})
-target_link_libraries(skua PUBLIC Threads::Threads)
+target_link_libraries(skua PUBLIC Threads::Threads PRIVATE ${skua_system_libraries})
 set_target_properties(skua PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden

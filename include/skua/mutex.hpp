@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdint>
 #include <mutex>
+#include <skua/detail/constant_mutex.hpp>
 #include <skua/detail/export.hpp>
 #include <source_location>
 
@@ -69,7 +70,7 @@ class SKUA_API mutex {
   void note_taken(std::source_location where, std::uint64_t waiting_since) noexcept;
   void unlock_and_note() noexcept;
 
-  std::mutex inner_;  // it guards the next four
+  detail::constant_mutex inner_;  // it guards the next four
   timed_hold hold_;
   std::uint32_t untimed_left_ = 0;
   std::uint32_t next_weight_ = 1;

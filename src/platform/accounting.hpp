@@ -10,7 +10,8 @@ namespace skua::platform {
 struct thread_usage {
   std::uint64_t on_cpu = 0;
   std::optional<std::uint64_t> waiting_for_cpu;
-  std::uint64_t sleeps = 0;  // times that it gave up the CPU of its own accord
+  std::optional<std::uint64_t> sleeps{};  // times that it gave up the CPU of its own accord
+  std::uint64_t on_cpu_step = 0;          // on_cpu says nothing of a stretch shorter than this
 };
 
 // Never zero.
@@ -21,6 +22,7 @@ thread_usage own_usage() noexcept;
 // For another thread of this process, without `sleeps`. It can lag by a scheduler tick.
 std::optional<thread_usage> usage_of(std::uint32_t thread) noexcept;
 
+std::uint64_t thread_cpu_time() noexcept;
 std::uint64_t process_cpu_time() noexcept;
 
 }  // namespace skua::platform

@@ -82,6 +82,9 @@ struct cpu_limit {
 };
 
 std::optional<cpu_limit> tightest_limit(const fs::path& root) {
+  if (root.empty()) {
+    return std::nullopt;
+  }
   std::optional<cpu_limit> tightest;
   std::ifstream mounts(root / "proc/self/mountinfo");
   for (std::string line; std::getline(mounts, line);) {

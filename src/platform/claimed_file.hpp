@@ -29,12 +29,20 @@ class claimed_file {
  private:
   explicit claimed_file(std::filesystem::path path) : path_(std::move(path)) {}
 
-  void open_file(int flags);
-  [[nodiscard]] bool try_lock() const noexcept;
+  // Throws errno.
+  static void require(bool succeeded);
+
+  // Where a version is written before it takes the path.
+  [[nodiscard]] std::filesystem::path draft_path() const {
+    return std::filesystem::path(path_) += ".skua-new";
+  }
+
+  // Creates the file, and makes the path absolute.
+  bool try_claim();
   void hold(int descriptor) noexcept;
 
   std::filesystem::path path_;
-  std::atomic<int> descriptor_{-1};  // it carries the lock that is the claim
+  std::atomic<int> descriptor_{-1};  // to hold it open is to have the claim
 };
 
 }  // namespace skua::platform

@@ -1,11 +1,9 @@
-#include <linux/membarrier.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #include <atomic>
 #include <chrono>
 #include <skua/detail/sync.hpp>
 #include <thread>
+
+#include "platform/process_fence.hpp"
 
 // ThreadSanitizer does not model fences, and GCC warns of that. No data depends on these: they only
 // decide who sees whose flag.
@@ -19,14 +17,12 @@ constinit std::atomic<bool> os_has_heavy_fence{false};
 
 namespace {
 
-bool membarrier(int command) { return syscall(SYS_membarrier, command, 0, 0) == 0; }
-
 // Registering takes microseconds while the process has one thread and milliseconds later, so it is
 // done at load time. Until then, both sides use a full fence.
 constinit std::atomic<bool> registered{false};
 
 [[maybe_unused]] const bool asked_at_load = [] {
-  const bool granted = membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED);
+  const bool granted = platform::enable_process_fence();
   registered.store(granted);  // first, so that no light fence goes without its heavy one
   os_has_heavy_fence.store(granted);
   return granted;
@@ -48,7 +44,7 @@ void native_sync::outlined_fence() noexcept { std::atomic_thread_fence(std::memo
 
 void native_sync::heavy_fence() noexcept {
   full_fence();
-  if (registered && !membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED)) {
+  if (registered && !platform::process_fence()) {
     change_to_full_fences();
   }
   full_fence();

@@ -10,7 +10,8 @@ namespace skua::platform {
 void sleep_on(const std::atomic<std::uint32_t>& word, std::uint32_t expected,
               detail::deadline limit) noexcept;
 
-// Uses the address only, so the word may already be gone.
+// These use the address only, so the word may already be gone.
+void wake_one_on(const std::atomic<std::uint32_t>* word) noexcept;
 void wake_all_on(const std::atomic<std::uint32_t>* word) noexcept;
 
 }  // namespace skua::platform

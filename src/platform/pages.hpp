@@ -11,6 +11,7 @@ void* map_pages(std::size_t size);
 // Aligned to its size, which is a power of two and a multiple of the page size.
 void* map_aligned_pages(std::size_t size);
 
+// Takes the whole of what one of those gave.
 void unmap_pages(void* memory, std::size_t size) noexcept;
 
 }  // namespace skua::platform

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <pthread.h>
-
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -29,7 +28,7 @@ class thread {
   void join() noexcept;
 
  private:
-  std::optional<pthread_t> handle_;
+  std::optional<std::uintptr_t> handle_;
 };
 
 // The smallest stack that the OS accepts.
@@ -38,7 +37,8 @@ std::size_t smallest_stack() noexcept;
 // True while a thread that was started by this class has used under half of its stack.
 bool stack_has_room() noexcept;
 
-// Work for a thread's very end, after its thread_local destructors, which may still use a pool.
+// Work for a thread's very end, while its thread_local storage still exists. A thread_local
+// destructor may use a pool, so the hooks run after those, or else again.
 class exit_hook {
  public:
   constexpr explicit exit_hook(void (*function)() noexcept) : function_(function) {}
@@ -46,9 +46,10 @@ class exit_hook {
   // Call this on a thread_local hook. It runs once, unless it is armed again after that.
   void arm() noexcept;
 
- private:
-  static void run_all(void* unused) noexcept;
+  // Runs the calling thread's armed hooks now.
+  static void run_all() noexcept;
 
+ private:
   void (*function_)() noexcept;
   exit_hook* next_ = nullptr;
   bool armed_ = false;

@@ -50,6 +50,9 @@ pool_options checked(pool_options options) {
            std::to_string(platform::smallest_stack()));
   }
   const auto allowed = options.cpus.empty() ? options.cpus : platform::allowed_cpus();
+  if (allowed.empty() && !options.cpus.empty()) {
+    refuse("cpus is set, but threads cannot be pinned on this system");
+  }
   for (const std::size_t cpu : options.cpus) {
     if (!std::ranges::binary_search(allowed, cpu)) {
       refuse("cpus has " + std::to_string(cpu) + ", which this thread may not run on");

@@ -63,10 +63,13 @@ void distribution::write(json& out, std::uint64_t exact_parts) const {
 
 void time_split::add(std::uint64_t stretch, const platform::thread_usage& before,
                      const platform::thread_usage& after) noexcept {
+  if (stretch < after.on_cpu_step) {
+    return;
+  }
   const std::uint64_t on_cpu = std::min(stretch, between(before.on_cpu, after.on_cpu));
   const std::uint64_t off_cpu = stretch - on_cpu;
   on_cpu_.add(on_cpu);
-  if (before.sleeps == after.sleeps) {
+  if (before.sleeps && before.sleeps == after.sleeps) {
     // This also covers time that a hypervisor took, which the OS's other figures leave out.
     waiting_for_cpu_.add(off_cpu);
   } else if (before.waiting_for_cpu && after.waiting_for_cpu) {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 #include <new>
+#include <skua/detail/constant_mutex.hpp>
 #include <skua/mutex.hpp>
 #include <string>
 #include <vector>
@@ -40,7 +41,7 @@ struct mutex_entry : entry {
 };
 
 struct alignas(cache_line) shard {
-  std::mutex guard;
+  constant_mutex guard;
   std::vector<std::unique_ptr<mutex_entry>> mutexes;
 };
 

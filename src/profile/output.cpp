@@ -26,8 +26,8 @@ output::output(std::string path, source from)
     : path_(std::move(path)), from_(from), file_(platform::claimed_file::claim(path_)) {
   if (file_ == nullptr || (is_from_environment() && file_->is_fresh())) {
     std::filesystem::path own = path_;
-    path_ =
-        own.replace_extension(std::to_string(platform::process_id()) + own.extension().string());
+    path_ = own.replace_extension(std::to_string(platform::process_id()) + own.extension().string())
+                .string();
     file_ = platform::claimed_file::claim(path_);
   }
   if (file_ == nullptr) {

@@ -2,6 +2,7 @@
 
 #include <mutex>
 #include <new>
+#include <skua/detail/constant_mutex.hpp>
 #include <utility>
 
 #include "profile/immortal.hpp"
@@ -18,7 +19,7 @@ struct observed_pool {
 };
 
 // It is taken inside the roster's gate, so nothing that waits for a pool may be done under it.
-constinit std::mutex directory_mutex;
+constinit constant_mutex directory_mutex;
 constinit observed_pool* directory = nullptr;
 
 observed_pool*& link_to(std::uint32_t id) {

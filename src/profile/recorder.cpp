@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <map>
 #include <mutex>
+#include <skua/detail/constant_mutex.hpp>
 #include <skua/profiler.hpp>
 #include <utility>
 
@@ -31,7 +32,7 @@ constexpr unsigned most_prompt_writes = 4;
 
 class session;
 
-constinit std::mutex guard;
+constinit constant_mutex guard;
 constinit session* active = nullptr;
 constinit session* inherited = nullptr;  // never freed: its thread was the parent's
 constinit std::uint64_t last_output = 0;
@@ -181,7 +182,7 @@ class control {
 
   std::vector<std::shared_ptr<scheduler>> pools_;
   std::unique_ptr<session> ended_;
-  std::lock_guard<std::mutex> lock_;
+  std::lock_guard<constant_mutex> lock_;
 };
 
 // The child leaves the parent's files alone. Its own pools get a file of their own.

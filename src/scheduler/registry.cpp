@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <mutex>
+#include <skua/detail/constant_mutex.hpp>
 
 #include "platform/thread.hpp"
 #include "scheduler/scheduler.hpp"
@@ -12,7 +13,7 @@ namespace {
 
 // None of these has a destructor, so a static pool can use them to the last.
 constinit std::atomic<std::uint32_t> last_id{0};
-constinit std::mutex mutex;
+constinit constant_mutex mutex;
 constinit scheduler* first = nullptr;
 
 // A child has its parent's pools but none of their threads.

@@ -66,7 +66,7 @@ struct blocks {
     split(pool, from, number(), [&](std::uint64_t first, std::uint64_t last) {
       for (std::uint64_t block = first; block != last; ++block) {
         const std::uint64_t begin = block * size;
-        act(block, begin, begin + std::min(size, count - begin));
+        act(block, begin, begin + (std::min)(size, count - begin));
       }
     });
   }

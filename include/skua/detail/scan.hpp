@@ -45,7 +45,7 @@ class scanner {
     for (std::uint64_t block = done; block + 1 < parts_.number(); ++block) {
       carries_[block + 1] = add(*carries_[block], std::move(*carries_[block + 1]));
     }
-    const std::uint64_t offset = std::min(done * parts_.size, parts_.count);
+    const std::uint64_t offset = (std::min)(done * parts_.size, parts_.count);
     blocks{parts_.count - offset, parts_.size}.for_each(
         pool, from, [&](std::uint64_t block, std::uint64_t begin, std::uint64_t end) {
           scan<false>(done + block, offset + begin, offset + end);

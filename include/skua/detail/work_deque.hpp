@@ -168,7 +168,7 @@ class work_deque {
     if (seen.shared <= 0 || !wanted()) {
       return {steal_status::empty};
     }
-    const index count = std::min(half(seen.shared), static_cast<index>(loot.size()));
+    const index count = (std::min)(half(seen.shared), static_cast<index>(loot.size()));
     ring_type& source = *ring_.load(std::memory_order_acquire);  // with reserve()
     for (index i = 0; i < count; ++i) {
       loot[i] = source[seen.head() + i].load(std::memory_order_relaxed);
@@ -208,7 +208,7 @@ class work_deque {
   [[nodiscard]] std::size_t size() const noexcept {
     const boundary seen = load_boundary(std::memory_order_acquire);  // before the tail
     const std::int32_t hidden = distance(seen.split, tail_.load(std::memory_order_relaxed));
-    return static_cast<std::size_t>(std::max(seen.shared, 0)) +
+    return static_cast<std::size_t>((std::max)(seen.shared, 0)) +
            static_cast<std::size_t>(hidden < 0 ? 1 : hidden);
   }
 
@@ -232,7 +232,7 @@ class work_deque {
     index split;
     std::int32_t shared;
 
-    [[nodiscard]] index head() const { return split - static_cast<index>(std::max(shared, 0)); }
+    [[nodiscard]] index head() const { return split - static_cast<index>((std::max)(shared, 0)); }
   };
 
   static std::int32_t distance(index from, index to) {

@@ -8,16 +8,9 @@
 #include <cerrno>
 #include <cinttypes>
 #include <cstdio>
-#include <ctime>
 
 namespace skua::platform {
 namespace {
-
-std::uint64_t read_clock(clockid_t which) {
-  timespec time{};
-  clock_gettime(which, &time);
-  return static_cast<std::uint64_t>((time.tv_sec * std::int64_t{1'000'000'000}) + time.tv_nsec);
-}
 
 // The file is `time-on-cpu time-runnable turns`, and all zeros if the kernel keeps no account.
 std::optional<thread_usage> read_schedstat(const char* path) {
@@ -45,7 +38,7 @@ std::uint32_t thread_id() noexcept { return static_cast<std::uint32_t>(gettid())
 
 thread_usage own_usage() noexcept {
   // The CPU clock goes first, as reading it can end the thread's turn.
-  const std::uint64_t on_cpu = read_clock(CLOCK_THREAD_CPUTIME_ID);
+  const std::uint64_t on_cpu = thread_cpu_time();
   rusage counts{};
   getrusage(RUSAGE_THREAD, &counts);
   const auto queued = read_schedstat("/proc/thread-self/schedstat");
@@ -58,7 +51,5 @@ std::optional<thread_usage> usage_of(std::uint32_t thread) noexcept {
   std::snprintf(path.data(), path.size(), "/proc/self/task/%" PRIu32 "/schedstat", thread);
   return read_schedstat(path.data());
 }
-
-std::uint64_t process_cpu_time() noexcept { return read_clock(CLOCK_PROCESS_CPUTIME_ID); }
 
 }  // namespace skua::platform

@@ -4,20 +4,22 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include <chrono>
 #include <climits>
-#include <ctime>
+
+#include "platform/posix/timespec.hpp"
 
 namespace skua::platform {
 
 void sleep_on(const std::atomic<std::uint32_t>& word, std::uint32_t expected,
               detail::deadline limit) noexcept {
   // With a bit set, the time is absolute and on CLOCK_MONOTONIC, as the steady clock is.
-  const auto time = limit.time_since_epoch();
-  const auto seconds = std::chrono::floor<std::chrono::seconds>(time);
-  const timespec until{.tv_sec = seconds.count(), .tv_nsec = (time - seconds).count()};
+  const timespec until = to_timespec(limit.time_since_epoch());
   syscall(SYS_futex, &word, FUTEX_WAIT_BITSET_PRIVATE, expected,
           limit == detail::never ? nullptr : &until, nullptr, FUTEX_BITSET_MATCH_ANY);
+}
+
+void wake_one_on(const std::atomic<std::uint32_t>* word) noexcept {
+  syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1, nullptr, nullptr, 0);
 }
 
 void wake_all_on(const std::atomic<std::uint32_t>* word) noexcept {
