@@ -36,8 +36,8 @@ void state_base::give_up_place(runner* here) noexcept {
 void state_base::perform(runner* here) noexcept {
   give_up_place(here);
   try {
-    if (here == nullptr) {
-      call(nullptr);
+    if (here == nullptr || !here->is_observed()) [[likely]] {
+      call(here);
     } else {
       const observed_scope observed(*here, this, true);
       call(here);

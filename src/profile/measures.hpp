@@ -114,7 +114,7 @@ class time_split {
 namespace sampling {
 
 // Timing one costs well under 1% of this.
-inline constexpr std::uint64_t spacing = 128'000;
+inline constexpr std::uint64_t spacing = 256'000;
 inline constexpr std::uint64_t longest_period = 512;
 
 // One in how many to time, if each takes this long.

@@ -1,5 +1,6 @@
 #include "profile/pool_observer.hpp"
 
+#include <functional>
 #include <mutex>
 #include <new>
 #include <skua/detail/constant_mutex.hpp>
@@ -30,7 +31,7 @@ observed_pool*& link_to(std::uint32_t id) {
   return *link;
 }
 
-[[gnu::noinline]] tracker* renew_tracker(seat& own) noexcept {
+tracker* renew_tracker(seat& own) noexcept {
   own.notes.reset();
   std::unique_lock lock(directory_mutex);
   if (const observed_pool* found = link_to(own.pool_id)) {
@@ -45,19 +46,25 @@ observed_pool*& link_to(std::uint32_t id) {
 }
 
 template <auto Event, class... Args>
-void track(seat& own, const Args&... args) noexcept {
-  tracker* found = tracker::of(own);
-  if (found == nullptr && !own.pool.has(pool_flag::forked)) [[unlikely]] {
-    found = renew_tracker(own);
-  }
-  if (found != nullptr) {
+[[gnu::noinline]] void renew_and_track(seat& own, Args... args) noexcept {
+  if (tracker* found = !own.pool.has(pool_flag::forked) ? renew_tracker(own) : nullptr) {
     (found->*Event)(args...);
+  }
+}
+
+// The arguments go by value, so that both calls are jumps.
+template <auto Event, class... Args>
+void track(seat& own, Args... args) noexcept {
+  if (tracker* found = tracker::of(own)) [[likely]] {
+    (found->*Event)(args...);
+  } else {
+    renew_and_track<Event>(own, args...);
   }
 }
 
 class pool_observer final : public observer {
   void work_made(seat& own, const void* work, const origin& from) noexcept override {
-    track<&tracker::work_made>(own, work, from);
+    track<&tracker::work_made>(own, work, std::cref(from));
   }
   void work_ready(seat& own, const void* work) noexcept override {
     track<&tracker::work_ready>(own, work);
@@ -79,7 +86,7 @@ class pool_observer final : public observer {
     track<&tracker::wait_ends>(own);
   }
   void steal_tried(seat& own, const seat& victim, steal_status how) noexcept override {
-    track<&tracker::steal_tried>(own, victim, how);
+    track<&tracker::steal_tried>(own, std::cref(victim), how);
   }
   void dequeue_starts(seat& own) noexcept override { track<&tracker::dequeue_starts>(own); }
   void dequeue_ends(seat& own, std::size_t jobs) noexcept override {

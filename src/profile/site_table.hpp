@@ -39,6 +39,12 @@ class site_record {
            (from.where.file_name() == file_address_ || from.where.file_name() == file);
   }
 
+  // Implies is_for(), and compares no text.
+  [[nodiscard]] bool is_plainly_for(const origin& from) const noexcept {
+    return from.where.file_name() == file_address_ && from.where.line() == line &&
+           from.kind == kind && from.name.empty() && name.empty();
+  }
+
   // One in how many of its jobs should be timed.
   [[nodiscard]] std::uint32_t period() const noexcept;
   void learn_length(std::uint64_t own_time) noexcept;

@@ -40,6 +40,11 @@ class ticket_table {
     return nullptr;
   }
 
+  // False for most jobs that have no ticket, and never for one that has.
+  [[nodiscard]] bool may_have(const void* work) const noexcept {
+    return used_[bucket_of(work)].load(std::memory_order_relaxed) != 0;
+  }
+
   ticket* find(const void* work) noexcept {
     const std::size_t bucket = bucket_of(work);
     for (unsigned used = used_[bucket].load(std::memory_order_relaxed); used != 0;

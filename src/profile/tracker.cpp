@@ -60,7 +60,8 @@ std::uint64_t thread_serial() {
 tracker::tracker(std::shared_ptr<pool_record> pool, const seat& own)
     : pool_(std::move(pool)),
       record_(own.is_worker() ? pool_->worker(own.number()) : pool_->claim_guest()),
-      clock_cost_(measure_clock_cost()) {
+      clock_cost_(measure_clock_cost()),
+      latest_made_(pool_->sites.all().front().get()) {
   identify();
 }
 
@@ -81,6 +82,19 @@ std::uint32_t tracker::identify() noexcept {
 
 // ---- Before a job starts ----
 
+void tracker::make_slowly(const void* work, const origin& from) noexcept {
+  work_dropped(work);  // an earlier job at this address may have ended unseen
+  if (!latest_made_->is_for(from)) {
+    latest_made_ = &pool_->sites.find(from);
+  }
+  count_made(*latest_made_);
+  if (std::uint32_t& untimed_left = paces_[latest_made_->index].untimed_left; untimed_left != 0) {
+    --untimed_left;
+  } else {
+    time_new_job(work, *latest_made_);
+  }
+}
+
 void tracker::time_new_job(const void* work, site_record& site) noexcept {
   site_pace& pace = paces_[site.index];
   const std::uint32_t thread = identify();
@@ -89,9 +103,7 @@ void tracker::time_new_job(const void* work, site_record& site) noexcept {
     note_producing(at);
   }
   if (ticket* issued = pool_->tickets.issue(work, site)) {
-    *issued = {&site, at, thread, std::exchange(pace.skipped, 0) + 1};
-  } else {
-    ++pace.skipped;
+    *issued = {&site, at, thread, std::exchange(pace.unclaimed, 0)};
   }
   if (record_.made_at[site.index].get() >= always_timed_jobs) {
     pace.untimed_left = sampling::gap_for(site.period());
@@ -119,6 +131,33 @@ void tracker::work_ready(const void* work) noexcept {
 }
 
 // ---- Jobs and waits ----
+
+void tracker::start_slowly(const void* work) noexcept {
+  const ticket job = pool_->tickets.take(work);
+  const bool after_wake = std::exchange(just_woke_, false);
+  if (innermost_has_frame()) {
+    suspend();
+  }
+  ++depth_;
+  if (job.site != nullptr && frame_count_ < frames_.size()) {
+    job.site->after_wake.add(after_wake ? job.weight : 0);
+    push({.job = job});
+  }
+}
+
+void tracker::end_slowly() noexcept {
+  if (depth_ == 0) {
+    return;
+  }
+  // A wait is still open here if a coroutine was suspended inside a blocking_scope.
+  while (innermost_has_frame()) {
+    pop();
+  }
+  --depth_;
+  if (innermost_has_frame()) {
+    resume();
+  }
+}
 
 void tracker::wait_starts(wait_reason why) noexcept {
   if (innermost_has_frame() && top().job.site == nullptr) {
@@ -168,7 +207,7 @@ void tracker::push(frame opened) noexcept {
   if (opened.job.weight > 1) {
     latest_sampled_ = opened.job.site;
   }
-  opened.depth = depth_;
+  opened.depth = top_depth_ = depth_;
   frames_[frame_count_++] = opened;
   top().start = resume();
 }
@@ -176,6 +215,7 @@ void tracker::push(frame opened) noexcept {
 void tracker::pop() noexcept {
   const std::uint64_t end = suspend();
   const frame& ended = frames_[--frame_count_];
+  top_depth_ = frame_count_ != 0 ? top().depth : no_frame;
   if (ended.job.site != nullptr) {
     record_job(ended, end);
   } else {

@@ -10,7 +10,6 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <utility>
 
 #include "profile/pool_record.hpp"
 #include "scheduler/seat.hpp"
@@ -48,10 +47,12 @@ class tracker final : public seat_notes {
   const site_record* used_mutex(std::uint64_t waited) noexcept;
 
  private:
+  static constexpr std::ptrdiff_t no_frame = -1;
+
   // A timed job if it has a ticket, or else a wait.
   struct frame {
     ticket job{};
-    std::size_t depth = 0;  // the jobs that it is in, itself included
+    std::ptrdiff_t depth = 0;  // the jobs that it is in, itself included
     std::uint64_t start = 0;
     std::uint64_t own_time = 0;
     std::uint64_t lock_wait = 0;
@@ -61,8 +62,8 @@ class tracker final : public seat_notes {
 
   struct site_pace {
     std::uint32_t untimed_left = 0;
-    std::uint32_t skipped = 0;
-    std::uint64_t owed = 0;  // own time that must pass to pay for asking the OS
+    std::uint32_t unclaimed = 0;  // jobs made that no ticket stands for yet
+    std::uint64_t owed = 0;       // own time that must pass to pay for asking the OS
   };
 
   struct reading {
@@ -71,10 +72,13 @@ class tracker final : public seat_notes {
   };
 
   [[nodiscard]] bool is_worker() const noexcept { return record_.number.has_value(); }
-  [[nodiscard]] bool innermost_has_frame() const noexcept {
-    return frame_count_ != 0 && frames_[frame_count_ - 1].depth == depth_;
-  }
+  [[nodiscard]] bool innermost_has_frame() const noexcept { return top_depth_ == depth_; }
   frame& top() noexcept { return frames_[frame_count_ - 1]; }
+
+  void count_made(const site_record& site) noexcept;
+  void make_slowly(const void* work, const origin& from) noexcept;
+  void start_slowly(const void* work) noexcept;
+  void end_slowly() noexcept;
 
   void time_new_job(const void* work, site_record& site) noexcept;
   void note_producing(std::uint64_t at) noexcept;
@@ -92,9 +96,10 @@ class tracker final : public seat_notes {
   thread_record& record_;
   const std::uint64_t clock_cost_;
 
-  site_record* latest_made_ = nullptr;
+  site_record* latest_made_;
   site_record* latest_sampled_ = nullptr;  // of the jobs that stood for others
-  std::size_t depth_ = 0;
+  std::ptrdiff_t depth_ = 0;
+  std::ptrdiff_t top_depth_ = no_frame;
   std::size_t frame_count_ = 0;
   bool just_woke_ = false;
   std::uint32_t dequeues_untimed_left_ = 0;
@@ -113,49 +118,40 @@ class tracker final : public seat_notes {
 };
 
 // ---- What every job passes through ----
+// Each leaves all that is rare to one last call, so that the usual job saves no register.
 
-inline void tracker::work_made(const void* work, const origin& from) noexcept {
-  work_dropped(work);  // an earlier job at this address may have ended unseen
-  if (latest_made_ == nullptr || !latest_made_->is_for(from)) {
-    latest_made_ = &pool_->sites.find(from);
-  }
-  site_record& site = *latest_made_;
+inline void tracker::count_made(const site_record& site) noexcept {
   record_.made.add();
   record_.made_at[site.index].add();
-  site_pace& pace = paces_[site.index];
-  if (pace.untimed_left != 0) [[likely]] {
-    --pace.untimed_left;
-    ++pace.skipped;
-  } else {
-    time_new_job(work, site);
+  ++paces_[site.index].unclaimed;
+}
+
+inline void tracker::work_made(const void* work, const origin& from) noexcept {
+  const site_record& site = *latest_made_;
+  std::uint32_t& untimed_left = paces_[site.index].untimed_left;
+  if (!site.is_plainly_for(from) || untimed_left == 0 || pool_->tickets.may_have(work))
+      [[unlikely]] {
+    make_slowly(work, from);
+    return;
   }
+  --untimed_left;
+  count_made(site);
 }
 
 inline void tracker::work_starts(const void* work) noexcept {
   record_.started.add();
-  const ticket job = pool_->tickets.take(work);
-  const bool after_wake = std::exchange(just_woke_, false);
-  if (innermost_has_frame()) {
-    suspend();
-  }
-  ++depth_;
-  if (job.site != nullptr && frame_count_ < frames_.size()) [[unlikely]] {
-    job.site->after_wake.add(after_wake ? job.weight : 0);
-    push({.job = job});
+  if (just_woke_ || innermost_has_frame() || pool_->tickets.may_have(work)) [[unlikely]] {
+    start_slowly(work);
+  } else {
+    ++depth_;
   }
 }
 
 inline void tracker::work_ends() noexcept {
-  if (depth_ == 0) {
-    return;
-  }
-  // A wait is still open here if a coroutine was suspended inside a blocking_scope.
-  while (innermost_has_frame()) {
-    pop();
-  }
-  --depth_;
-  if (innermost_has_frame()) {
-    resume();
+  if (depth_ - 1 > top_depth_) [[likely]] {
+    --depth_;
+  } else {
+    end_slowly();
   }
 }
 

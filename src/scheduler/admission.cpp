@@ -23,6 +23,7 @@ class placed_job final : public job, public pooled {
   explicit placed_job(job& inner) noexcept : inner_(inner) {}
 
   void run(runner& here) noexcept override { unwrap(here).run(here); }
+  void run_observed(runner& here) noexcept override { unwrap(here).run_observed(here); }
   std::size_t cancel(runner& here) noexcept override { return unwrap(here).cancel(here); }
 
  private:
@@ -123,7 +124,7 @@ bool accept_on_hold(seat& own) noexcept {
   return granted;
 }
 
-void enqueue_globally(seat& own, job& work, lane where) {
+[[gnu::always_inline]] inline void enqueue_globally(seat& own, job& work, lane where) {
   scheduler& pool = own.pool;
   pool.seats.enter(own);
   const bool pushed = pool.queue.push(own.tokens, where, &work);
@@ -159,7 +160,7 @@ lane lane_of(priority urgency) {
 void run_on_caller(seat& own, job& work) {
   prepare_to_fork(own);
   runner* const previous = this_thread::engage(own);
-  work.run(own);
+  run_job(work, own);
   this_thread::disengage(previous);
   retire(own);
 }
@@ -196,7 +197,10 @@ namespace {
       own->accepted.add();
       return {own, own->is_worker() ? route::own_deque : route::global_queue};
     }
-    if (accept_unless(*own, obstacles)) [[likely]] {
+    if (accept_unless(*own, obstacles | pool_flag::watched)) [[likely]] {
+      return {own, route::unhindered};
+    }
+    if (accept_unless(*own, obstacles)) {
       return {own, route::global_queue};
     }
   }
@@ -224,6 +228,11 @@ void commit(admission granted, job& work, priority urgency) {
       enqueue(granted, placed, urgency);
     }
   });
+}
+
+void commit_unhindered(runner& submitter, job& work) {
+  place_or_cancel({&submitter, route::unhindered}, work,
+                  [&](job& placed) { enqueue_globally(seat_of(submitter), placed, lane::normal); });
 }
 
 void enqueue_another(admission granted, job& work) {

@@ -16,7 +16,9 @@ constexpr std::size_t victims_per_look = 8;
 class forager::inside_gate : roster::reading {
  public:
   explicit inside_gate(forager& self) noexcept : reading(self.pool_.seats, &self.own_) {
-    self.cancelling_ = self.pool_.has(pool_flag::cancelling);
+    if (self.pool_.has(pool_flag::cancelling)) [[unlikely]] {
+      self.own_.detours |= seat::to_cancel;
+    }
   }
 };
 

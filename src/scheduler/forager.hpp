@@ -34,9 +34,8 @@ class forager {
   job* take_low() noexcept;
   [[nodiscard]] bool sees_low() const noexcept;
 
-  // Whether shutdown_now() had emptied the queues when this last looked. Jobs from before that
-  // still run, so that its count of those cancelled is exact.
-  [[nodiscard]] bool cancelling() const noexcept { return cancelling_; }
+  // Sets seat::to_cancel if shutdown_now() has emptied the queues, as each look does. Jobs from
+  // before that still run, so that its count of those cancelled is exact.
   void check_cancelling() noexcept;
 
  private:
@@ -55,7 +54,6 @@ class forager {
   const fairness& pace_;
   patience behind_handed_over_;
   std::size_t next_victim_;
-  bool cancelling_ = false;
   bool catching_up_ = false;
   std::array<job*, largest_batch> batch_{};
 };

@@ -12,6 +12,12 @@ constexpr std::size_t tolerated_vacant_seats = 16;
 void refresh(seat& each) noexcept {
   const auto [hooks, profiler] = observers_of(each.pool);
   each.observed = hooks != nullptr || profiler != nullptr;
+  each.sole_observer = hooks == nullptr ? profiler : profiler == nullptr ? hooks : nullptr;
+  if (each.is_observed()) {
+    each.detours |= seat::to_observe;
+  } else {
+    each.detours &= seat::to_cancel;
+  }
   each.unwatched_pool = profiler == nullptr ? &each.pool : nullptr;
 }
 

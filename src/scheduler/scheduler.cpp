@@ -136,6 +136,7 @@ void scheduler::trim(seat* own) noexcept {
 void scheduler::watch(observer* profiler) noexcept {
   pools_may_be_watched = true;
   watcher = profiler;
+  profiler != nullptr ? set(pool_flag::watched) : clear(pool_flag::watched);
   seats.refresh_observation();
 }
 

@@ -10,6 +10,7 @@
 #include <skua/detail/runner.hpp>
 #include <skua/duration.hpp>
 #include <skua/stats.hpp>
+#include <type_traits>
 
 #include "scheduler/gate.hpp"
 #include "scheduler/global_queue.hpp"
@@ -53,6 +54,12 @@ struct seat final : runner {
   std::atomic<deadline> heartbeat{};
   std::atomic<bool> has_thread{false};  // for a worker; the crew sets it
 
+  // Why a worker cannot simply run its next job. They share a byte, so that it makes one test.
+  static constexpr std::uint8_t to_observe = 1;
+  static constexpr std::uint8_t to_cancel = 2;
+  std::atomic<std::uint8_t> detours{0};
+
+  std::atomic<observer*> sole_observer{nullptr};  // null unless the pool has exactly one
   std::unique_ptr<seat_notes> notes;
 
   counter rejected;
@@ -68,15 +75,35 @@ inline seat& seat_of(runner& here) noexcept { return static_cast<seat&>(here); }
 // A pool's observers, either of which may be null: its task hooks, and a profiler.
 std::array<observer*, 2> observers_of(const scheduler& pool) noexcept;
 
-template <class... Params, class... Args>
-void notify(seat& own, void (observer::*event)(seat&, Params...) noexcept,
-            const Args&... args) noexcept {
-  if (own.is_observed()) [[unlikely]] {
-    for (observer* each : observers_of(own.pool)) {
-      if (each != nullptr) {
-        (each->*event)(own, args...);
-      }
+template <class... Params>
+[[gnu::noinline]] void notify_each(seat& own, void (observer::*event)(seat&, Params...) noexcept,
+                                   std::type_identity_t<Params>... args) noexcept {
+  for (observer* each : observers_of(own.pool)) {
+    if (each != nullptr) {
+      (each->*event)(own, args...);
     }
+  }
+}
+
+template <class... Params>
+[[gnu::always_inline]] inline void notify(seat& own,
+                                          void (observer::*event)(seat&, Params...) noexcept,
+                                          std::type_identity_t<Params>... args) noexcept {
+  if (own.is_observed()) [[unlikely]] {
+    if (observer* sole = own.sole_observer.load(std::memory_order_relaxed)) [[likely]] {
+      (sole->*event)(own, args...);
+    } else {
+      notify_each(own, event, args...);
+    }
+  }
+}
+
+// Every job that may be a task is run by this, or after the same test.
+inline void run_job(job& work, runner& here) noexcept {
+  if (here.is_observed()) [[unlikely]] {
+    work.run_observed(here);
+  } else {
+    work.run(here);
   }
 }
 

@@ -32,10 +32,13 @@ bool worker::run() noexcept {
       own_.useless_wakes.add();
     }
     for (; next != nullptr; next = next_job()) {
-      if (forager_.cancelling()) [[unlikely]] {
-        next->cancel(own_);
-      } else {
+      if (const auto detours = own_.detours.load(std::memory_order_relaxed); detours == 0)
+          [[likely]] {
         next->run(own_);
+      } else if (detours == seat::to_observe) {
+        next->run_observed(own_);
+      } else {
+        next->cancel(own_);
       }
       own_.retired.add();
     }

@@ -56,7 +56,7 @@ class strand_queue final : public job, public std::enable_shared_from_this<stran
       if (own.pool.has(pool_flag::cancelling)) [[unlikely]] {
         work.cancel(own);
       } else {
-        work.run(own);
+        run_job(work, own);
       }
       own.retired.add();
       if (slice.is_over() && try_requeue(own)) {

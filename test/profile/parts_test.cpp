@@ -110,7 +110,7 @@ TEST(recorded_sites, sample_tiny_jobs_and_return_to_timing_all_when_they_grow) {
   };
   EXPECT_EQ(site.period(), 1U);
   run(100, 1000);
-  EXPECT_EQ(site.period(), 128U);
+  EXPECT_EQ(site.period(), 256U);
   run(1, 1'000'000'000);
   EXPECT_GT(site.period(), 16U) << "one preempted job";
   run(32, 1'000'000);

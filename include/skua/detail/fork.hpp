@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <exception>
 #include <functional>
+#include <optional>
 #include <skua/detail/callable.hpp>
 #include <skua/detail/completion.hpp>
 #include <skua/detail/export.hpp>
@@ -159,7 +160,10 @@ class observed_branch {
 template <class... Fs>
 [[gnu::noinline]] std::tuple<branch_result<Fs>...> visit_and_join(scheduler& pool, site where,
                                                                   Fs&... functions) {
-  const visit inside(pool);
+  std::optional<visit> inside;
+  if (current == nullptr || &current->pool != &pool) {
+    inside.emplace(pool);
+  }
   return [](observed_branch<Fs>&&... branches) {
     return detail::join<observed_branch<Fs>...>(*current, branches...);
   }(observed_branch<Fs>(functions, where)...);

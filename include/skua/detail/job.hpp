@@ -7,14 +7,17 @@ namespace skua::detail {
 
 class runner;
 
-// All that the scheduler knows of a piece of work. It calls exactly one of run() and cancel(),
-// once, and never touches the job again: a job frees itself.
+// All that the scheduler knows of a piece of work. It calls exactly one of run(), run_observed()
+// and cancel(), once, and never touches the job again: a job frees itself.
 class SKUA_API job {
  public:
   job(const job&) = delete;
   job& operator=(const job&) = delete;
 
   virtual void run(runner& here) noexcept = 0;
+
+  // Takes the place of run() in a pool with observers, so that run() need not test for them.
+  virtual void run_observed(runner& here) noexcept { run(here); }
 
   // Returns how many tasks this kept from starting.
   virtual std::size_t cancel(runner& here) noexcept = 0;

@@ -23,7 +23,8 @@ enum class request : std::uint8_t {
   held,          // as continuation, and past a shutdown while the pool has holds
 };
 
-enum class route { none, own_deque, global_queue, bounded_queue, this_thread };
+// `unhindered` is the global queue of a pool with no capacity and no profiler.
+enum class route { none, own_deque, unhindered, global_queue, bounded_queue, this_thread };
 
 struct admission {
   runner* submitter = nullptr;  // null if refused
@@ -35,6 +36,8 @@ SKUA_API void withdraw(admission granted) noexcept;
 
 // If memory runs out, this cancels the job and throws.
 SKUA_API void commit(admission granted, job& work, priority urgency);
+// The same for route::unhindered and normal priority.
+SKUA_API void commit_unhindered(runner& submitter, job& work);
 
 // Both steps, for a job that exists already and follows from earlier work. If this returns false
 // (the pool is shut down) or throws, the job is still the caller's.
@@ -85,6 +88,8 @@ class submission {
                                      site where) {
     if (direct_ && options.priority == priority::normal && submitter().tasks.try_push(&work)) {
       granted_ = {};
+    } else if (granted_.way == route::unhindered && options.priority == priority::normal) {
+      commit_unhindered(*release().submitter, work);
     } else {
       note_made(work, kind, where, options.name);
       detail::commit(release(), work, options.priority);

@@ -31,11 +31,15 @@ class task_job final : public job, public pooled {
   task_job(std::in_place_t /*tag*/, Source&& task) : task_(std::forward<Source>(task)) {}
 
   void run(runner& here) noexcept override {
-    if (here.is_observed()) [[unlikely]] {
-      run_observed(here);
-      return;
-    }
     run_and_report(here, [&] { call(here); });
+    delete this;
+  }
+
+  void run_observed(runner& here) noexcept override {
+    run_and_report(here, [&] {
+      const observed_scope observed(here, this, true);
+      call(here);
+    });
     delete this;
   }
 
@@ -49,15 +53,6 @@ class task_job final : public job, public pooled {
  private:
   void call(runner& here) {
     static_cast<void>(call_task(task_, [&] { return here.pool_stop_token(); }));
-  }
-
-  // Apart, so that the usual path keeps nothing alive for the observers across the call.
-  [[gnu::noinline]] void run_observed(runner& here) noexcept {
-    run_and_report(here, [&] {
-      const observed_scope observed(here, this, true);
-      call(here);
-    });
-    delete this;
   }
 
   F task_;
