@@ -57,6 +57,10 @@ class trace {
   }
 
   void write_thread(const thread_record& record, std::size_t most_slices) {
+    // Any other guest is some pool's worker, and has its name from there.
+    if (const std::uint32_t outsider = record.outsider.get(); outsider != 0) {
+      names_[outsider] = "outside thread";
+    }
     std::vector<slice> slices = record.latest_slices(most_slices);
     // Viewers want a slice before those that it contains.
     std::ranges::sort(slices, {},
@@ -100,8 +104,7 @@ class trace {
   const pool_view& view_;
   const std::uint32_t process_ = platform::process_id();
   std::uint64_t flows_ = 0;
-  std::map<std::uint32_t, std::string>
-      names_;  // not of guests, which may be another pool's workers
+  std::map<std::uint32_t, std::string> names_;
 };
 
 }  // namespace

@@ -68,6 +68,8 @@ bool recording::retire(const scheduler& pool) {
   write_events(events, view, most_slices);
   ended_.push_back(
       {view.samples.back().at - view.samples.front().at, summary.take(), events.take()});
+  ended_.back().summary.shrink_to_fit();
+  ended_.back().events.shrink_to_fit();
   if (ended_.size() > ended_pools_with_events) {
     std::string().swap(ended_[ended_.size() - ended_pools_with_events - 1].events);
   }

@@ -63,6 +63,7 @@ class alignas(cache_line) thread_record {
 
   const std::optional<std::size_t> number;          // none for a guest
   relaxed<std::uint32_t> thread;                    // zero until it is known
+  relaxed<std::uint32_t> outsider;                  // the same, for a guest that no pool started
   std::atomic<site_record*> running_site{nullptr};  // of the innermost job, if that is timed
   std::atomic<bool> in_use{true};                   // a guest's record passes to a later seat
 

@@ -1,11 +1,13 @@
 #pragma once
 
 // Carries what is known of a timed job from its making to its start, keyed by the job's address.
-// Any thread may use it without a lock. Whoever has the job at the time owns its ticket.
+// Any thread may use it without a lock. Whoever has the job at the time owns its ticket, but
+// a canceller or a helping waiter may take the job from under a set_ready().
 
 #include <array>
 #include <atomic>
 #include <bit>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <skua/detail/sync.hpp>
@@ -23,8 +25,8 @@ struct ticket {
 
 class ticket_table {
  public:
-  // Null if there is no room. The job has no ticket yet.
-  ticket* issue(const void* work, site_record& site) noexcept {
+  // False if there is no room. The job has no ticket yet.
+  bool issue(const void* work, const ticket& given) noexcept {
     const std::size_t bucket = bucket_of(work);
     for (unsigned used = used_[bucket].load(std::memory_order_relaxed); used != all_used;) {
       const auto place = static_cast<unsigned>(std::countr_one(used));
@@ -32,12 +34,16 @@ class ticket_table {
       if ((used & bit_for(place)) == 0) {
         const std::size_t index = (bucket * bucket_size) + place;
         keys_[index].set(work);
-        tickets_[index].site = &site;
-        site.tickets.add(1);
-        return &tickets_[index];
+        entry& added = entries_[index];
+        added.site = given.site;
+        added.ready_at.set(given.ready_at);
+        added.ready_on.set(given.ready_on);
+        added.weight = given.weight;
+        given.site->tickets.add(1);
+        return true;
       }
     }
-    return nullptr;
+    return false;
   }
 
   // False for most jobs that have no ticket, and never for one that has.
@@ -45,26 +51,23 @@ class ticket_table {
     return used_[bucket_of(work)].load(std::memory_order_relaxed) != 0;
   }
 
-  ticket* find(const void* work) noexcept {
-    const std::size_t bucket = bucket_of(work);
-    for (unsigned used = used_[bucket].load(std::memory_order_relaxed); used != 0;
-         used &= used - 1) {
-      const std::size_t index =
-          (bucket * bucket_size) + static_cast<unsigned>(std::countr_zero(used));
-      if (keys_[index].get() == work) {
-        return &tickets_[index];
-      }
+  // Does nothing for a job with no ticket. `stamp` gives the moment and the thread's id.
+  template <std::invocable Stamp>
+  void set_ready(const void* work, Stamp stamp) noexcept {
+    if (const std::size_t index = find(work); index != none) {
+      const auto [at, thread] = stamp();
+      entries_[index].ready_at.set(at);
+      entries_[index].ready_on.set(thread);
     }
-    return nullptr;
   }
 
   ticket take(const void* work) noexcept {
-    const ticket* found = find(work);
-    if (found == nullptr) [[likely]] {
+    const std::size_t index = find(work);
+    if (index == none) [[likely]] {
       return {};
     }
-    const ticket taken = *found;
-    const auto index = static_cast<std::size_t>(found - tickets_.data());
+    const entry& found = entries_[index];
+    const ticket taken{found.site, found.ready_at.get(), found.ready_on.get(), found.weight};
     keys_[index].set(nullptr);
     used_[index / bucket_size].fetch_xor(bit_for(index % bucket_size), std::memory_order_release);
     taken.site->tickets.subtract(1);
@@ -72,6 +75,14 @@ class ticket_table {
   }
 
  private:
+  struct entry {
+    site_record* site = nullptr;
+    relaxed<std::uint64_t> ready_at;
+    relaxed<std::uint32_t> ready_on;
+    std::uint32_t weight = 0;
+  };
+
+  static constexpr std::size_t none = SIZE_MAX;
   static constexpr std::size_t bucket_size = 8;
   static constexpr unsigned all_used = (1U << bucket_size) - 1;
   static constexpr std::size_t bucket_count = 4093;  // a prime, as stacks lie powers of two apart
@@ -85,10 +96,23 @@ class ticket_table {
     return reinterpret_cast<std::uintptr_t>(work) / 128 % bucket_count;
   }
 
+  [[nodiscard]] std::size_t find(const void* work) const noexcept {
+    const std::size_t bucket = bucket_of(work);
+    for (unsigned used = used_[bucket].load(std::memory_order_relaxed); used != 0;
+         used &= used - 1) {
+      const std::size_t index =
+          (bucket * bucket_size) + static_cast<unsigned>(std::countr_zero(used));
+      if (keys_[index].get() == work) {
+        return index;
+      }
+    }
+    return none;
+  }
+
   // A bit for each place. It is all that most jobs read, and small enough to stay in the cache.
   alignas(cache_line) std::array<std::atomic<std::uint8_t>, bucket_count> used_{};
   alignas(cache_line) std::array<relaxed<const void*>, bucket_count * bucket_size> keys_;
-  std::array<ticket, bucket_count * bucket_size> tickets_;
+  std::array<entry, bucket_count * bucket_size> entries_;
 };
 
 }  // namespace skua::detail::profile

@@ -4,6 +4,8 @@
 #include <atomic>
 #include <utility>
 
+#include "scheduler/this_thread.hpp"
+
 namespace skua::detail::profile {
 namespace {
 
@@ -75,6 +77,7 @@ std::uint32_t tracker::identify() noexcept {
       record_.thread_arrives();
     } else {
       record_.thread.set(platform::thread_id());
+      record_.outsider.set(this_thread::held.employer == nullptr ? record_.thread.get() : 0);
     }
   }
   return record_.thread.get();
@@ -102,8 +105,8 @@ void tracker::time_new_job(const void* work, site_record& site) noexcept {
   if (!is_worker()) {
     note_producing(at);
   }
-  if (ticket* issued = pool_->tickets.issue(work, site)) {
-    *issued = {&site, at, thread, std::exchange(pace.unclaimed, 0)};
+  if (pool_->tickets.issue(work, {&site, at, thread, pace.unclaimed})) {
+    pace.unclaimed = 0;
   }
   if (record_.made_at[site.index].get() >= always_timed_jobs) {
     pace.untimed_left = sampling::gap_for(site.period());
@@ -124,10 +127,7 @@ void tracker::note_producing(std::uint64_t at) noexcept {
 }
 
 void tracker::work_ready(const void* work) noexcept {
-  if (ticket* found = pool_->tickets.find(work)) {
-    found->ready_on = identify();
-    found->ready_at = now();
-  }
+  pool_->tickets.set_ready(work, [&] { return std::pair(now(), identify()); });
 }
 
 // ---- Jobs and waits ----

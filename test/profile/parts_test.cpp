@@ -123,13 +123,13 @@ TEST(recorded_tickets, are_given_once_and_refused_when_full) {
   const std::vector<std::uint64_t> jobs(1024);
   std::size_t issued = 0;
   for (const auto& job : jobs) {
-    issued += table->issue(&job, site) != nullptr ? 1U : 0U;
+    issued += table->issue(&job, {&site}) ? 1U : 0U;
   }
   EXPECT_LT(issued, jobs.size());
   EXPECT_EQ(site.tickets.get(), issued);
   EXPECT_EQ(table->take(jobs.data()).site, &site);
   EXPECT_EQ(table->take(jobs.data()).site, nullptr);
-  EXPECT_NE(table->issue(jobs.data(), site), nullptr);
+  EXPECT_TRUE(table->issue(jobs.data(), {&site}));
 }
 
 class cgroup_totals : public with_folder {

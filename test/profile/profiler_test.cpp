@@ -256,13 +256,17 @@ TEST_F(profiling, writes_named_threads_nested_slices_flows_and_counters) {
   };
   EXPECT_LE(outer.at("ts"), inner.at("ts"));
   EXPECT_LE(end_of(inner), end_of(outer));
-  const json thread = find_by(events, "name", "thread_name");
-  EXPECT_EQ(thread.at("tid"), outer.at("tid"));
-  EXPECT_EQ(thread.at("args").at("name"), "subject-0");
+  const auto thread_called = [&](const char* name) {
+    const auto found = std::find_if(events.begin(), events.end(), [&](const json& each) {
+      return each.at("name") == "thread_name" && each.at("args").at("name") == name;
+    });
+    return found != events.end() ? found->at("tid") : json();
+  };
+  EXPECT_EQ(thread_called("subject-0"), outer.at("tid"));
   const json from = find_by(events, "ph", "s");
   const json to = find_by(events, "ph", "f");
   EXPECT_EQ(from.at("id"), to.at("id"));
-  EXPECT_NE(from.at("tid"), outer.at("tid"));
+  EXPECT_EQ(from.at("tid"), thread_called("outside thread"));
   EXPECT_EQ(to.at("ts"), outer.at("ts"));
   EXPECT_EQ(find_by(events, "ph", "C").at("args").at("tasks"), 0);
 
