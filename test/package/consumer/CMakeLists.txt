@@ -4,14 +4,12 @@ project(consumer LANGUAGES CXX)
 
 set(build_type_before "${CMAKE_BUILD_TYPE}")
 
-if(way STREQUAL "find_package")
-  find_package(skua 0.1 REQUIRED)
-elseif(way STREQUAL "add_subdirectory")
-  add_subdirectory(${skua_source} skua)
-elseif(way STREQUAL "fetch_content")
+if(skua_url)
   include(FetchContent)
-  FetchContent_Declare(skua SOURCE_DIR ${skua_source})
+  FetchContent_Declare(skua GIT_REPOSITORY ${skua_url} GIT_TAG main)
   FetchContent_MakeAvailable(skua)
+else()
+  find_package(skua 0.1 REQUIRED)
 endif()
 
 add_executable(consumer main.cpp)
@@ -38,3 +36,7 @@ foreach(option IN ITEMS BUILD_BENCH BUILD_EXAMPLES BUILD_TESTS BUILD_TOOLS INSTA
     message(SEND_ERROR "SKUA_${option} is on, though skua is embedded")
   endif()
 endforeach()
+
+if(DEFINED CPACK_GENERATOR OR EXISTS ${CMAKE_BINARY_DIR}/CPackConfig.cmake)
+  message(SEND_ERROR "skua set up CPack, though it is embedded")
+endif()
