@@ -15,17 +15,13 @@ if(NOT CLI11_FOUND OR NOT nlohmann_json_FOUND)
   return()
 endif()
 
-# GCC 12 sees an overlap in `"text" + std::string` where there is none (GCC bug 105329).
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  add_compile_options(-Wno-restrict)
-endif()
+include(../presentation/presentation.cmake)
 
-file(GLOB core_sources CONFIGURE_DEPENDS *.cpp chart/*.cpp diagnosis/*.cpp report/*.cpp)
+file(GLOB core_sources CONFIGURE_DEPENDS *.cpp diagnosis/*.cpp report/*.cpp)
 list(FILTER core_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(skua-prof-core STATIC ${core_sources})
-target_compile_features(skua-prof-core PUBLIC cxx_std_20)
 target_include_directories(skua-prof-core PUBLIC .)
-target_link_libraries(skua-prof-core PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(skua-prof-core PUBLIC skua-presentation PRIVATE nlohmann_json::nlohmann_json)
 skua_warnings(skua-prof-core)
 
 add_executable(skua-prof main.cpp)

@@ -1,13 +1,12 @@
 #include "commands.hpp"
 
 #include <algorithm>
-#include <cerrno>
 #include <filesystem>
-#include <fstream>
 #include <iostream>
 #include <map>
 #include <system_error>
 
+#include "files.hpp"
 #include "printable.hpp"
 #include "reader.hpp"
 #include "report/report.hpp"
@@ -25,22 +24,6 @@ std::string report_on(const std::string& input, const std::string& format) {
   const recording recorded = read_recording(input);
   const auto render = format == "json" ? json_report : format == "html" ? html_report : text_report;
   return render(recorded, diagnose(recorded));
-}
-
-void write(std::ostream& stream, const std::string& name, const std::string& text) {
-  if (!(stream << text << std::flush)) {
-    throw std::system_error(errno, std::generic_category(), "cannot write " + name);
-  }
-}
-
-void write_file(const std::string& path, const std::string& text) {
-  std::ofstream file(path, std::ios::binary);
-  write(file, path, text);
-}
-
-bool same_file(const std::string& one, const std::string& other) {
-  std::error_code missing;
-  return fs::equivalent(one, other, missing);
 }
 
 /// Empties the file, so that an earlier run cannot pass for this one, and so that a bad path shows
@@ -102,12 +85,7 @@ void report(const std::string& input, const std::string& format, const std::stri
   if (same_file(input, output)) {
     throw std::runtime_error("the report would overwrite the recording " + input);
   }
-  const std::string text = report_on(input, format);
-  if (output.empty()) {
-    write(std::cout, "the report", text);
-  } else {
-    write_file(output, text);
-  }
+  write_report(output, report_on(input, format));
 }
 
 ending run(const std::vector<std::string>& command, const std::string& output) {

@@ -1,11 +1,5 @@
 #include "reader.hpp"
 
-#include <array>
-#include <cerrno>
-#include <cstdio>
-#include <memory>
-#include <system_error>
-
 #include "document_builder.hpp"
 #include "fields.hpp"
 
@@ -144,26 +138,6 @@ void check_version(const json& summary) {
   }
 }
 
-std::string read_file(const std::string& path) {
-  const auto close = [](std::FILE* open) { std::fclose(open); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
-  std::string text;
-  std::array<char, 1 << 16> block{};
-  // The size is counted, not asked for, as a pipe has none.
-  while (file && !std::feof(file.get()) && !std::ferror(file.get())) {
-    const std::size_t size = std::fread(block.data(), 1, block.size(), file.get());
-    if (text.size() + size > size_limit_in_mib << 20) {
-      throw unreadable("the file is larger than the limit of " + std::to_string(size_limit_in_mib) +
-                       " MiB");
-    }
-    text.append(block.data(), size);
-  }
-  if (!file || std::ferror(file.get())) {
-    throw unreadable(std::generic_category().message(errno));
-  }
-  return text;
-}
-
 }  // namespace
 
 recording parse_recording(std::string text) {
@@ -204,7 +178,7 @@ recording parse_recording(std::string text) {
 
 recording read_recording(const std::string& path) {
   try {
-    return parse_recording(read_file(path));
+    return parse_recording(read_file(path, size_limit_in_mib));
   } catch (const unreadable& error) {
     throw unreadable(path + ": " + error.what());
   }

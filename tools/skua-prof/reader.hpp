@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstddef>
-#include <stdexcept>
 #include <string>
 
+#include "files.hpp"
 #include "recording.hpp"
 
 namespace skua::prof {
@@ -13,12 +13,6 @@ inline constexpr int format_version = 1;
 
 /// Far above what the recorder writes, and low enough for any machine to read.
 inline constexpr std::size_t size_limit_in_mib = 256;
-
-/// Nothing in the file can be reported. The message names the cause.
-class unreadable : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 /// Reads a file or a pipe. If the summary is whole, damage after it is only noted in the result.
 /// Every string in the result is valid UTF-8. Throws `unreadable`.

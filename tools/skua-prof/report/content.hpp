@@ -7,22 +7,9 @@
 
 #include "diagnosis/diagnose.hpp"
 #include "recording.hpp"
+#include "table.hpp"
 
 namespace skua::prof {
-
-struct table {
-  struct row {
-    std::string label;
-    std::vector<std::string> cells;
-  };
-
-  std::string title;
-  std::string label_heading;
-  std::vector<std::string> headings;
-  std::vector<row> rows = {};
-  /// How to read it, and how many rows were left out.
-  std::string note = {};
-};
 
 /// One line on the process.
 std::string overview(const recording& recorded);

@@ -6,6 +6,8 @@
 #include <map>
 
 #include "chart/charts.hpp"
+#include "chart/colours.hpp"
+#include "page.hpp"
 #include "printable.hpp"
 #include "report/content.hpp"
 #include "units.hpp"
@@ -13,8 +15,8 @@
 namespace skua::prof {
 namespace {
 
+using namespace chart::colours;
 using chart::axis;
-using chart::element;
 using chart::markup;
 
 // These keep the page to a few megabytes.
@@ -22,27 +24,6 @@ constexpr std::size_t lane_limit = 64;
 constexpr std::size_t interval_limit = 256;
 constexpr std::size_t slice_limit = 2000;
 constexpr std::size_t histogram_limit = 8;
-
-// Close to Okabe and Ito's palette for colour-blind readers, and clear on light and dark.
-constexpr const char* blue = "#2b83c6";
-constexpr const char* orange = "#e69f00";
-constexpr const char* green = "#009e73";
-constexpr const char* pink = "#cc79a7";
-constexpr const char* sky = "#7cc6f0";
-constexpr const char* red = "#d55e00";
-constexpr const char* grey = "#9aa4b066";
-
-/// "50 ms" for "50.0 ms".
-std::string time_tick(double nanoseconds) {
-  std::string text = as_duration(nanoseconds);
-  const std::size_t space = text.find(' ');
-  if (text.find('.') != std::string::npos) {
-    const std::size_t last = text.find_last_not_of('0', space - 1);
-    const std::size_t end = text[last] == '.' ? last : last + 1;
-    text.erase(end, space - end);
-  }
-  return nanoseconds > 0 ? text : "0";
-}
 
 /// Samples hold running totals, so leaving some out only widens the intervals.
 std::vector<const sample*> thinned(const std::vector<sample>& samples) {
@@ -265,12 +246,6 @@ markup steals(const pool& one) {
 }
 
 }  // namespace
-
-markup figure(const std::string& title, const std::string& caption, const markup& drawn) {
-  return element(
-      "figure", {},
-      element("h3", {}, title) + element("div", {}, drawn) + element("figcaption", {}, caption));
-}
 
 markup figures(const pool& one, const std::vector<slice>& slices) {
   return timelines(one) + queue_depth(one) + last_jobs(one, slices) + latencies(one) + steals(one);

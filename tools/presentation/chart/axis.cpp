@@ -9,8 +9,8 @@ namespace {
 
 constexpr int most_steps = 6;
 
-double power_of_ten_below(double value) {
-  return std::pow(10, std::floor(std::log10(std::max(value, 1.0))));
+double power_of_ten_below(double value, double floor = 1) {
+  return std::pow(10, std::floor(std::log10(std::max(value, floor))));
 }
 
 }  // namespace
@@ -27,8 +27,8 @@ axis axis::linear(double most, labeller label) {
   return result;
 }
 
-axis axis::logarithmic(double least, double most, labeller label) {
-  std::vector<double> ticks{power_of_ten_below(least)};
+axis axis::logarithmic(double least, double most, labeller label, double floor) {
+  std::vector<double> ticks{power_of_ten_below(least, floor)};
   do {
     ticks.push_back(ticks.back() * 10);
   } while (ticks.back() < most);

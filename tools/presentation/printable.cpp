@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace skua::prof {
+namespace skua::inline presentation {
 namespace {
 
 bool is_control(char32_t code) {
@@ -36,4 +36,4 @@ std::string printable(std::string_view text) {
   return result;
 }
 
-}  // namespace skua::prof
+}  // namespace skua::inline presentation

@@ -1,6 +1,6 @@
 #pragma once
 
-namespace skua::prof {
+namespace skua::inline presentation {
 
 /// The page loads nothing and runs nothing, and its policy holds it to that.
 inline constexpr const char* page_head = R"(<meta charset="utf-8">
@@ -54,4 +54,4 @@ th:first-child { min-width: 150px; padding-left: 0; text-align: left; white-spac
 </style>
 )";
 
-}  // namespace skua::prof
+}  // namespace skua::inline presentation

@@ -4,7 +4,7 @@
 #include <iomanip>
 #include <sstream>
 
-namespace skua::prof {
+namespace skua::inline presentation {
 namespace {
 
 constexpr const char* unknown = "unknown";
@@ -31,6 +31,17 @@ std::string as_duration(std::optional<double> nanoseconds) {
   return with_decimals(value, decimals) + units[unit];
 }
 
+std::string time_tick(double nanoseconds) {
+  std::string text = as_duration(nanoseconds);
+  const std::size_t space = text.find(' ');
+  if (text.find('.') != std::string::npos) {
+    const std::size_t last = text.find_last_not_of('0', space - 1);
+    const std::size_t end = text[last] == '.' ? last : last + 1;
+    text.erase(end, space - end);
+  }
+  return nanoseconds > 0 ? text : "0";
+}
+
 std::string as_count(std::optional<double> count) {
   if (!count) {
     return unknown;
@@ -50,4 +61,4 @@ std::string as_percent(std::optional<double> share) {
   return *share > 0 && *share < 0.01 ? "<1%" : as_count(*share * 100) + "%";
 }
 
-}  // namespace skua::prof
+}  // namespace skua::inline presentation

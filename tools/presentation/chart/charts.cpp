@@ -1,95 +1,12 @@
 #include "chart/charts.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
+
+#include "chart/drawing.hpp"
 
 namespace skua::chart {
 namespace {
-
-// In pixels. All charts share their margins, so that those with one axis line up.
-constexpr double width = 1000;
-constexpr double left = 170;
-constexpr double plot_width = width - left - 36;
-constexpr double line_height = 22;
-constexpr double letter_width = 7.3;
-constexpr std::size_t label_letters = 22;
-
-std::string number(double value) {
-  std::string text = std::to_string(std::round(value * 100) / 100);
-  text.erase(text.find_last_not_of('0') + 1);
-  return text.ends_with('.') ? text.erase(text.size() - 1) : text;
-}
-
-double x_of(const axis& across, double value) { return left + across.position(value) * plot_width; }
-
-markup tooltip(const std::string& text) { return element("title", {}, text); }
-
-markup text(double x, double y, const char* anchor, const markup& content) {
-  return element("text", {{"x", number(x)}, {"y", number(y + 4)}, {"text-anchor", anchor}},
-                 content);
-}
-
-/// Keeps the end of a long label, where a path has its file and line.
-std::string shortened(const std::string& label) {
-  std::size_t columns = 0;
-  for (std::size_t start = label.size(); start-- > 1;) {
-    const auto byte = static_cast<unsigned char>(label[start]);
-    // Continuation bytes take no room, and letters of three bytes or more are often wide.
-    const std::size_t room = byte >= 0xE0 ? 2 : (byte & 0xC0) == 0x80 ? 0 : 1;
-    columns += room;
-    if (room > 0 && columns >= label_letters - 2) {
-      return "…" + label.substr(start);
-    }
-  }
-  return label;
-}
-
-markup row_label(double y, const std::string& label) {
-  return text(left - 8, y, "end", tooltip(label) + shortened(label));
-}
-
-std::string rectangle(double x, double y, double wide, double high) {
-  return "M" + number(x) + " " + number(y) + "h" + number(wide) + "v" + number(high) + "H" +
-         number(x) + "z";
-}
-
-markup filled(const std::string& outline, const std::string& colour, double opacity = 1,
-              const markup& content = {}) {
-  return element("path", {{"d", outline}, {"fill", colour}, {"opacity", number(opacity)}}, content);
-}
-
-markup faint(double x, double y, double wide, double high, double opacity) {
-  return filled(rectangle(x, y, wide, high), "currentColor", opacity);
-}
-
-markup grid(const axis& across, double top, double bottom) {
-  markup drawn;
-  for (const double tick : across.ticks) {
-    const double x = x_of(across, tick);
-    drawn += faint(x - 0.5, top, 1, bottom - top + 4, 0.15);
-    drawn += text(x, bottom + 14, "middle", across.label(tick));
-  }
-  return drawn;
-}
-
-/// Draws the legend from the top, and gives its height.
-double draw_legend(markup& drawn, const std::vector<series>& legend) {
-  double x = left;
-  double y = 0;
-  for (const series& entry : legend) {
-    const std::string name = shortened(entry.name);
-    const double room = 32 + letter_width * static_cast<double>(name.size());
-    if (x + room > width) {
-      x = left;
-      y += line_height;
-    }
-    drawn += filled(rectangle(x, y + 4, 10, 10), entry.colour);
-    drawn += text(x + 15, y + 9, "start", tooltip(entry.name) + name);
-    x += room;
-  }
-  return y + line_height + 4;
-}
 
 markup draw_boxes(const std::vector<box>& boxes, const std::vector<series>& legend,
                   const axis& across, double y, double height) {
@@ -118,18 +35,6 @@ markup draw_boxes(const std::vector<box>& boxes, const std::vector<series>& lege
   return below + drawn;
 }
 
-markup picture(const std::string& title, double height, const markup& drawn) {
-  return element("svg",
-                 {{"xmlns", "http://www.w3.org/2000/svg"},
-                  {"viewBox", "0 0 " + number(width) + " " + number(height)},
-                  {"role", "img"},
-                  {"aria-label", title},
-                  {"fill", "currentColor"},
-                  {"font-family", "ui-monospace, Menlo, Consolas, monospace"},
-                  {"font-size", "12"}},
-                 drawn);
-}
-
 }  // namespace
 
 markup lanes(const std::string& title, const std::vector<lane>& rows,
@@ -154,20 +59,14 @@ markup area(const std::string& title, const std::vector<point>& points, const st
   constexpr double top = 10;
   constexpr double bottom = 130;
   const auto y_of = [&](double value) { return bottom - up.position(value) * (bottom - top); };
-  markup drawn = grid(across, top, bottom);
-  for (const double tick : up.ticks) {
-    drawn += faint(left, y_of(tick) - 0.5, plot_width, 1, 0.15);
-    drawn += text(left - 8, y_of(tick), "end", up.label(tick));
-  }
+  markup drawn = grid(across, top, bottom) + levels(up, top, bottom);
   std::string line;
   for (const point& each : points) {
     line += (line.empty() ? "M" : "L") + number(x_of(across, each.x)) + " " + number(y_of(each.y));
   }
   if (!points.empty()) {
     const std::string floor = "V" + number(bottom) + "H" + number(x_of(across, points.front().x));
-    drawn += filled(line + floor, colour, 0.25);
-    drawn += element("path",
-                     {{"d", line}, {"fill", "none"}, {"stroke", colour}, {"stroke-width", "1.5"}});
+    drawn += filled(line + floor, colour, 0.25) + stroked(line, colour, 1.5);
   }
   return picture(title, bottom + line_height + 2, drawn);
 }

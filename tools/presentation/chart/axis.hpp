@@ -13,8 +13,8 @@ struct axis {
   /// From 0 to `most`, or to 1 if that is more. Ticks are whole numbers.
   static axis linear(double most, labeller label);
 
-  /// From a power of ten to a higher one, covering both values. It starts no lower than 1.
-  static axis logarithmic(double least, double most, labeller label);
+  /// From a power of ten to a higher one, covering both values. It starts no lower than `floor`.
+  static axis logarithmic(double least, double most, labeller label, double floor = 1);
 
   /// Where a value lies, from 0 to 1. One outside the range lies at its edge.
   double position(double value) const;
