@@ -2,6 +2,11 @@ find_package(benchmark 1.7 REQUIRED)
 find_package(CLI11 2 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 
+# GCC 12 sees an overlap in `"text" + std::string` where there is none (GCC bug 105329).
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict)
+endif()
+
 add_library(skua_bench_results STATIC results/saved.cpp results/summary.cpp)
 target_compile_features(skua_bench_results PUBLIC cxx_std_20)
 target_include_directories(skua_bench_results PUBLIC .)
@@ -10,25 +15,41 @@ skua_warnings(skua_bench_results)
 skua_add_projects(report)
 
 file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp)
-add_library(skua_bench_harness OBJECT ${harness_sources} workloads/kernels.cpp)
-target_include_directories(skua_bench_harness PUBLIC .)
-target_link_libraries(skua_bench_harness PUBLIC skua::skua PRIVATE benchmark::benchmark CLI11::CLI11)
+list(FILTER harness_sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(skua_bench_harness STATIC ${harness_sources} workloads/kernels.cpp)
+target_include_directories(skua_bench_harness PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_link_libraries(skua_bench_harness
+  PUBLIC skua::skua skua_bench_results PRIVATE benchmark::benchmark CLI11::CLI11)
 skua_warnings(skua_bench_harness)
 
-add_executable(skua-bench pools/classic.cpp pools/serial.cpp pools/skua.cpp)
-target_link_libraries(skua-bench PRIVATE skua_bench_harness)
+add_library(skua_bench_main OBJECT harness/main.cpp)
+target_link_libraries(skua_bench_main PUBLIC skua_bench_harness)
+skua_warnings(skua_bench_main)
+
+# Each programs/NAME.hpp defines the workload NAME.
+file(GLOB program_headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} programs/*.hpp)
+list(TRANSFORM program_headers REPLACE "programs/(.+)\\.hpp" "\\1" OUTPUT_VARIABLE programs)
+list(JOIN programs ", " programs)
+list(JOIN program_headers "\"\n#include \"" includes)
+file(CONFIGURE OUTPUT generated/programs.hpp CONTENT
+  "#pragma once\n\n#include \"${includes}\"\n\n#define SKUA_BENCH_PROGRAMS ${programs}\n")
+
+add_executable(skua-bench)
+target_link_libraries(skua-bench PRIVATE skua_bench_main)
 skua_warnings(skua-bench)
 
-# Builds pools/NAME.cpp if its library was found. If not, the run names it and goes on.
-function(skua_bench_peer name library)
+file(GLOB pool_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} pools/*.cpp)
+
+# Leaves out pools/NAME.cpp unless its library was found. The run then names it, and goes on.
+macro(skua_bench_peer name library)
   if(TARGET ${library})
-    target_sources(skua-bench PRIVATE pools/${name}.cpp)
     target_link_libraries(skua-bench PRIVATE ${library})
   else()
     message(STATUS "skua-bench: ${name} was not found, and will be skipped")
-    set(missing_peers ${missing_peers} ${name} PARENT_SCOPE)
+    list(REMOVE_ITEM pool_sources pools/${name}.cpp)
+    list(APPEND missing_peers ${name})
   endif()
-endfunction()
+endmacro()
 
 # Asio ships no CMake package.
 find_path(SKUA_ASIO_INCLUDE_DIR asio/thread_pool.hpp)
@@ -47,22 +68,16 @@ skua_bench_peer(onetbb TBB::tbb)
 skua_bench_peer(openmp OpenMP::OpenMP_CXX)
 skua_bench_peer(taskflow Taskflow::Taskflow)
 
+target_sources(skua-bench PRIVATE ${pool_sources})
+
 list(JOIN missing_peers ", " missing_peers)
-set_source_files_properties(harness/main.cpp PROPERTIES
-  COMPILE_DEFINITIONS "SKUA_BENCH_MISSING_PEERS=\"${missing_peers}\"")
+set_property(SOURCE harness/main.cpp PROPERTY COMPILE_DEFINITIONS
+  "SKUA_BENCH_BUILD_TYPE=\"$<CONFIG>\""
+  "SKUA_BENCH_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\""
+  "SKUA_BENCH_LINKAGE=\"$<IF:$<BOOL:${BUILD_SHARED_LIBS}>,shared,static>\""
+  "SKUA_BENCH_MISSING_PEERS=\"${missing_peers}\""
+  "SKUA_BENCH_SKUA_VERSION=\"${skua_VERSION}\"")
 
 if(SKUA_BUILD_TESTS)
-  add_executable(skua-bench-faulty test/faulty_pool.cpp)
-  target_link_libraries(skua-bench-faulty PRIVATE skua_bench_harness)
-  skua_warnings(skua-bench-faulty)
-
-  add_test(NAME bench.every_row_gives_the_right_result COMMAND skua-bench --smoke)
-  add_test(NAME bench.a_wrong_result_is_named COMMAND skua-bench-faulty --smoke)
-  add_test(NAME bench.a_wrong_result_fails_the_run COMMAND skua-bench-faulty --smoke)
-  set_tests_properties(bench.a_wrong_result_is_named PROPERTIES
-    PASS_REGULAR_EXPRESSION "submit-1/faulty FAILED: wrong result")
-  set_tests_properties(bench.a_wrong_result_fails_the_run PROPERTIES WILL_FAIL ON)
-
-  get_directory_property(bench_tests TESTS)
-  set_tests_properties(${bench_tests} PROPERTIES LABELS bench TIMEOUT 120)
+  add_subdirectory(test)
 endif()

@@ -1,42 +1,40 @@
 // The pools in this build. Each pool's source file adds itself before main starts.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <string>
+#include <initializer_list>
 #include <string_view>
 #include <vector>
 
 #include "harness/row.hpp"
+#include "results/results.hpp"
 
 namespace bench {
 
-inline constexpr std::string_view classic_name = "classic";
-inline constexpr std::string_view serial_name = "serial";
-inline constexpr std::string_view skua_name = "skua";
+namespace suites {
+inline constexpr std::string_view quick = "quick";
+inline constexpr std::string_view sweeps = "sweeps";
+inline constexpr std::string_view latency = "latency";
+inline constexpr std::string_view programs = "programs";
+}  // namespace suites
 
-// One row for one pool.
-struct cell {
+using repetition_function = measurement (*)(const settings&);
+
+struct offer {
   const row* workload;
-  measurement (*run)(const settings&);  // Null if the pool lacks the feature.
-  std::size_t planned = 0;              // The repetitions that the command line asks for.
-  std::vector<measurement> results{};
-  seconds spent{};
-  std::string error{};  // Why a repetition failed. There are then no results.
+  std::string_view suite;
+  repetition_function run;  // Null if the pool lacks the feature.
 };
 
 struct contender {
   std::string_view name;
-  std::vector<cell> cells;  // The same rows in the same order for every pool.
-
-  bool took_part() const {
-    return std::ranges::any_of(cells, [](const cell& each) { return each.planned > 0; });
-  }
+  std::vector<int> version;  // Empty where the build knows it, or there is none.
+  bool takes_many_producers;
+  std::vector<offer> offers;  // The same workloads in the same order for every pool.
 };
 
-inline std::vector<contender>& contenders() {
-  static std::vector<contender> all;
-  return all;
-}
+std::vector<contender>& contenders();
+
+contender& add_contender(std::string_view name, std::initializer_list<int> version,
+                         bool takes_many_producers);
 
 }  // namespace bench

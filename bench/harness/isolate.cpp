@@ -16,7 +16,8 @@
 namespace bench {
 namespace {
 
-// A pool that loses a task would otherwise be waited for without end.
+// A pool that loses a task would otherwise be waited for without end. Longer minimum times
+// and tasks add to it.
 constexpr seconds hang_allowance{60};
 
 struct outcome {
@@ -40,7 +41,8 @@ auto make_shared_outcome() {
 
 [[noreturn]] void be_child(measurement (*run)(const settings&), const settings& chosen,
                            outcome& shared) noexcept {
-  alarm(static_cast<unsigned>((hang_allowance + 2 * chosen.min_time).count()));
+  const seconds task(1e-9 * static_cast<double>(chosen.task_ns));
+  alarm(static_cast<unsigned>((hang_allowance + 200 * chosen.min_time + 3000 * task).count()));
   // _Exit, because exit would write the parent's buffered output a second time.
   try {
     shared.result = run(chosen);

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cmath>
 #include <ctime>
 #include <fstream>
 #include <stdexcept>
+#include <thread>
 
 namespace bench {
 namespace {
@@ -35,9 +35,9 @@ measurement repeat(const round_function& round, const untimed_steps& untimed, st
   const auto off_the_clock = [&](const untimed_steps::step& step) {
     if (step) {
       const auto paused = clock::now();
-      const auto cpu_paused = read_cpu_clock(CLOCK_THREAD_CPUTIME_ID);
+      const auto cpu_paused = thread_cpu_time();
       step(size);
-      cpu_start += read_cpu_clock(CLOCK_THREAD_CPUTIME_ID) - cpu_paused;
+      cpu_start += thread_cpu_time() - cpu_paused;
       start += clock::now() - paused;
     }
   };
@@ -65,11 +65,22 @@ measurement time_rounds(const settings& chosen, std::uint64_t size, const round_
   return repeat(round, untimed, size, chosen.min_time);
 }
 
+measurement time_program(const settings& chosen, const std::function<void()>& run,
+                         const untimed_steps& untimed) {
+  const auto round = [&](std::uint64_t /*size*/) -> std::uint64_t {
+    run();
+    return 1;
+  };
+  return in_microseconds(time_rounds(chosen, 1, round, untimed));
+}
+
 measurement in_microseconds(const measurement& nanoseconds) {
   return {nanoseconds.figure / 1000, nanoseconds.cpu.value() / 1000};
 }
 
 seconds cpu_time() { return read_cpu_clock(CLOCK_PROCESS_CPUTIME_ID); }
+
+seconds thread_cpu_time() { return read_cpu_clock(CLOCK_THREAD_CPUTIME_ID); }
 
 double resident_bytes() {
   double mapped_pages = 0;
@@ -81,12 +92,12 @@ double resident_bytes() {
   return (resident_pages - file_pages) * static_cast<double>(sysconf(_SC_PAGESIZE));
 }
 
-double quantile(std::vector<double> values, double share) {
-  std::ranges::sort(values);
-  const double place = share * static_cast<double>(values.size() - 1);
-  const double below = std::floor(place);
-  return std::lerp(values[static_cast<std::size_t>(below)],
-                   values[static_cast<std::size_t>(std::ceil(place))], place - below);
+void run_producers(std::size_t count, const std::function<void(std::uint64_t first)>& produce) {
+  std::vector<std::jthread> others;
+  for (std::uint64_t first = 2; first <= count; ++first) {
+    others.emplace_back(produce, first);
+  }
+  produce(1);
 }
 
 }  // namespace bench

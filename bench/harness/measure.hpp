@@ -1,4 +1,4 @@
-// Clocks, memory and statistics. None of it depends on the pool, so it is compiled once.
+// Clocks, threads and memory. None of it depends on the pool, so it is compiled once.
 #pragma once
 
 #include <cstdint>
@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "harness/row.hpp"
+#include "results/quantile.hpp"
 
 namespace bench {
 
@@ -24,15 +25,21 @@ struct untimed_steps {
 measurement time_rounds(const settings& chosen, std::uint64_t size, const round_function& round,
                         const untimed_steps& untimed = {});
 
+// The same for a program of a fixed size, which is warmed up whole. Gives microseconds per run.
+measurement time_program(const settings& chosen, const std::function<void()>& run,
+                         const untimed_steps& untimed = {});
+
 measurement in_microseconds(const measurement& nanoseconds);
 
 // Of all the threads of this process.
 seconds cpu_time();
 
+seconds thread_cpu_time();
+
 // Resident memory that no file backs.
 double resident_bytes();
 
-// The value that `share` of the others are below, interpolated. There must be at least one.
-double quantile(std::vector<double> values, double share);
+// Calls produce(1) on this thread, and produce(2) to produce(count) on one new thread each.
+void run_producers(std::size_t count, const std::function<void(std::uint64_t first)>& produce);
 
 }  // namespace bench

@@ -5,13 +5,14 @@
 
 #include <benchmark/benchmark.h>
 
-#include <algorithm>
+#include <iostream>
 #include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "harness/schedule.hpp"
+#include "results/saved.hpp"
 
 namespace bench {
 namespace {
@@ -26,32 +27,35 @@ class silent_reporter : public benchmark::BenchmarkReporter {
   void ReportRuns(const std::vector<Run>&) override {}
 };
 
-void report(benchmark::State& state, const row& workload, const measurement& result) {
+void report(benchmark::State& state, const row& workload, const pool_result& result,
+            std::size_t repetition) {
+  for (const auto name : counter_names) {
+    const auto found = result.counters.find(name);
+    state.counters[std::string(name)] =
+        found != result.counters.end() ? found->second.at(repetition) : not_measured;
+  }
   while (state.KeepRunning()) {
     if (workload.is_timed()) {
-      state.SetIterationTime(result.figure *
+      state.SetIterationTime(state.counters["figure"] *
                              (workload.measured_in == unit::nanoseconds ? 1e-9 : 1e-6));
     }
   }
-  state.counters["figure"] = result.figure;
-  // Always present, because the CSV format needs the same counters in every row.
-  state.counters["cpu"] = result.cpu.value_or(0);
 }
 
-benchmark_entry* register_cell(std::string_view pool, cell& measured) {
-  const row& workload = *measured.workload;
-  const auto repetition = [&measured, reported = std::size_t{0}](benchmark::State& state) mutable {
-    if (!measured.error.empty()) {
-      state.SkipWithError(measured.error.c_str());
-    } else if (measured.results.empty()) {
+benchmark_entry* register_cell(const planned_row& planned, cell& measured) {
+  const row& workload = *planned.workload;
+  const auto repetition = [&, reported = std::size_t{0}](benchmark::State& state) mutable {
+    state.SetLabel(planned.description.name);
+    if (!measured.result.error.empty()) {
+      state.SkipWithError(measured.result.error.c_str());
+    } else if (measured.done == 0) {
       ++measured.planned;
       state.SkipWithError("not measured yet");
     } else {
-      report(state, *measured.workload, measured.results.at(reported++));
+      report(state, *planned.workload, measured.result, reported++);
     }
   };
-  const auto name = std::string(workload.name).append("/").append(pool);
-  auto* added = benchmark::RegisterBenchmark(name.c_str(), repetition);
+  auto* added = benchmark::RegisterBenchmark(name_of(planned, measured).c_str(), repetition);
   added->Iterations(1)->UseManualTime()->Unit(
       workload.measured_in == unit::nanoseconds ? benchmark::kNanosecond : benchmark::kMicrosecond);
   if (!workload.is_timed()) {
@@ -74,34 +78,38 @@ bool initialize(std::vector<std::string>& arguments) {
 
 }  // namespace
 
-bool run_benchmarks(command_line arguments, std::span<contender> pools) {
+bool run_benchmarks(command_line arguments, std::span<planned_row> plan, results& measured) {
   if (!initialize(arguments.forwarded)) {
     return false;
   }
-  benchmark::AddCustomContext("workers", std::to_string(arguments.chosen.workers));
   std::vector<std::pair<const cell*, benchmark_entry*>> registered;
-  for (auto& pool : pools) {
-    for (auto& measured : pool.cells) {
-      if (measured.run != nullptr) {
-        registered.emplace_back(&measured, register_cell(pool.name, measured));
-      }
+  for (auto& planned : plan) {
+    for (auto& each : planned.cells) {
+      registered.emplace_back(&each, register_cell(planned, each));
     }
   }
 
   silent_reporter silent;
   if (benchmark::RunSpecifiedBenchmarks(&silent) == 0) {
+    std::cerr << "The filter only narrows the chosen workloads. --full chooses them all.\n";
     return false;
   }
-  const bool passed = measure_in_turns(pools, arguments.chosen);
-  for (const auto& [measured, entry] : registered) {
-    if (measured->error.empty() && measured->results.size() < measured->planned) {
-      entry->Repetitions(static_cast<int>(measured->results.size()));
+  const bool passed = measure_in_turns(plan);
+  measured.rows = results_of(plan);
+  // Nothing was run if the flags only asked for the list of names.
+  if (measured.rows.empty()) {
+    return passed;
+  }
+  for (const auto& [each, entry] : registered) {
+    if (each->result.error.empty() && each->done < each->planned) {
+      entry->Repetitions(static_cast<int>(each->done));
     }
   }
-  // Nothing was run if the flags only asked for the list of names.
-  if (std::ranges::any_of(pools, &contender::took_part)) {
-    benchmark::RunSpecifiedBenchmarks(arguments.has_format ? nullptr : &silent);
+  for (const auto& [key, value] : measured.context) {
+    benchmark::AddCustomContext(key, value);
   }
+  benchmark::AddCustomContext("rows", describe_rows(measured));
+  benchmark::RunSpecifiedBenchmarks(arguments.has_format ? nullptr : &silent);
   return passed;
 }
 

@@ -2,14 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iomanip>
 #include <optional>
 #include <ostream>
-#include <sstream>
 #include <string>
 #include <vector>
-
-#include "harness/measure.hpp"
 
 namespace bench {
 namespace {
@@ -17,155 +13,78 @@ namespace {
 using line = std::vector<std::string>;
 
 constexpr const char* legend =
-    "Medians, with half the interquartile range in brackets; lower is better. \"cpu\" is the "
-    "whole\n"
-    "process's CPU time. \"vs\" is the other pool's figure over skua's: above 1, skua leads.\n"
-    "A dash: the pool lacks the feature, or it was not measured. \"serial\" is never the best,\n"
-    "nor is openmp in submit-1 and nested, where it calls most tasks without queueing them.\n";
+    R"(Medians, with half the interquartile range in brackets; lower is better. "cpu" is the whole
+process's CPU time. "vs" is the other pool's figure over skua's: above 1, skua leads.
+A dash: the pool lacks the feature, or it was not measured. "serial" is never the best, nor is
+a figure with a star: that pool calls most of the row's tasks without queueing them.
+)";
 
-// Three significant digits, and never an exponent.
-std::string number(double value) {
-  const double size = std::abs(value);
-  std::ostringstream text;
-  text << std::fixed << std::setprecision(size < 9.995 ? 2 : size < 99.95 ? 1 : 0) << value;
-  return text.str();
+std::string percent(double share) { return std::to_string(std::lround(100 * share)) + '%'; }
+
+std::string describe_figure(const row_summary& summed, const std::string& pool) {
+  const auto* measured = summed.find(pool);
+  if (measured == nullptr) {
+    return "-";
+  }
+  if (!measured->figure) {
+    return "FAILED";
+  }
+  auto text = describe_number(measured->figure->median);
+  if (std::ranges::count(summed.row.bystanders, pool) != 0) {
+    text += '*';
+  }
+  if (measured->figure->repetitions > 1) {
+    text.append(" (").append(percent(measured->figure->spread)).append(")");
+  }
+  return text;
 }
 
-std::vector<double> figures(const cell& measured) {
-  std::vector<double> values;
-  values.reserve(measured.results.size());
-  for (const auto& result : measured.results) {
-    values.push_back(result.figure);
-  }
-  return values;
+std::string describe_ratio(std::optional<double> ratio) {
+  return ratio ? describe_number(*ratio) + 'x' : "-";
 }
 
-std::string describe_figure(const cell& measured) {
-  const auto values = figures(measured);
-  if (values.empty()) {
-    return measured.error.empty() ? "-" : "FAILED";
-  }
-  const double median = quantile(values, 0.5);
-  if (values.size() == 1) {
-    return number(median);
-  }
-  const double spread = (quantile(values, 0.75) - quantile(values, 0.25)) / 2 / median;
-  return number(median) + " (" + std::to_string(std::lround(100 * spread)) + "%)";
+std::string describe_verdict(verdict outcome) {
+  return outcome == verdict::unknown ? "-" : outcome == verdict::met ? "yes" : "NO";
 }
 
-std::string describe_cpu(const cell& measured) {
-  std::vector<double> values;
-  for (const auto& result : measured.results) {
-    if (result.cpu) {
-      values.push_back(*result.cpu);
-    }
+// Adds a line under the figures, unless no pool has anything for it.
+void add_detail(std::vector<line>& lines, const summary& all, const row_summary& summed,
+                const char* name, const auto& describe) {
+  line detail{"", std::string("  ").append(name)};
+  bool has_any = false;
+  for (const auto& pool : all.pools) {
+    const auto* measured = summed.find(pool);
+    detail.push_back(measured != nullptr ? describe(*measured) : "");
+    has_any = has_any || !detail.back().empty();
   }
-  return values.empty() ? "" : number(quantile(values, 0.5));
+  if (has_any) {
+    lines.push_back(detail);
+  }
 }
 
-std::string describe_unit(const row& workload) {
-  const std::string per(workload.per);
-  switch (workload.measured_in) {
-    case unit::nanoseconds:
-      return "ns/" + per;
-    case unit::microseconds:
-      return "us/" + per;
-    case unit::bytes:
-      return "bytes/" + per;
-    case unit::share:
-      break;
+void add_row(std::vector<line>& lines, const summary& all, const row_summary& summed) {
+  line figures{summed.row.name, summed.row.unit};
+  for (const auto& pool : all.pools) {
+    figures.push_back(describe_figure(summed, pool));
   }
-  return "of " + per;
-}
+  figures.insert(figures.end(),
+                 {describe_ratio(summed.ratio_to_classic),
+                  describe_ratio(summed.ratio_to_best) + ' ' + summed.best,
+                  describe_target(summed.row.goal), describe_verdict(summed.outcome)});
+  lines.push_back(figures);
 
-std::string describe_target(target goal) {
-  std::ostringstream text;
-  text << std::setprecision(3)
-       << (goal.rule == target::kind::times_faster_than_best ? ">= " : "<= ") << goal.value;
-  if (goal.rule != target::kind::at_most) {
-    text << (goal.rule == target::kind::times_faster_than_best ? "x vs best" : " * classic");
-  }
-  return text.str();
-}
-
-// The medians that one row's ratios and verdict come from.
-struct standing {
-  std::optional<double> skua;
-  std::optional<double> classic;
-  std::optional<double> best;
-  std::string_view best_name;
-
-  standing(std::span<const contender> pools, std::size_t row_index) {
-    for (const auto& pool : pools) {
-      const auto values = figures(pool.cells[row_index]);
-      if (values.empty() || pool.name == serial_name ||
-          pool.name == pool.cells[row_index].workload->bystander) {
-        continue;
-      }
-      const double median = quantile(values, 0.5);
-      if (pool.name == skua_name) {
-        skua = median;
-        continue;
-      }
-      if (pool.name == classic_name) {
-        classic = median;
-      }
-      if (!best || median < *best) {
-        best = median;
-        best_name = pool.name;
-      }
-    }
-  }
-
-  std::string ratio_to(std::optional<double> other) const {
-    // A figure that prints as 0.00 would give a ratio that is all noise.
-    return other && skua >= 0.005 ? number(*other / *skua) + "x" : "-";
-  }
-
-  // The highest figure that meets the target, if the pool that it refers to was measured.
-  std::optional<double> limit(target goal) const {
-    switch (goal.rule) {
-      case target::kind::times_faster_than_best:
-        return best ? std::optional(*best / goal.value) : std::nullopt;
-      case target::kind::times_classic_at_most:
-        return classic ? std::optional(*classic * goal.value) : std::nullopt;
-      case target::kind::at_most:
-        break;
-    }
-    return goal.value;
-  }
-
-  std::string verdict(target goal) const {
-    const auto highest = limit(goal);
-    return !skua || !highest ? "-" : *skua <= *highest ? "yes" : "NO";
-  }
-};
-
-void add_row(std::vector<line>& lines, std::span<const contender> pools, std::size_t row_index) {
-  if (std::ranges::none_of(pools,
-                           [&](const auto& pool) { return pool.cells[row_index].planned > 0; })) {
-    return;
-  }
-  const standing medians(pools, row_index);
-  const row& workload = *pools.front().cells[row_index].workload;
-  line figure_line{std::string(workload.name), describe_unit(workload)};
-  line cpu_line{"", "  cpu"};
-  bool has_cpu = false;
-  for (const auto& pool : pools) {
-    if (pool.took_part()) {
-      figure_line.push_back(describe_figure(pool.cells[row_index]));
-      cpu_line.push_back(describe_cpu(pool.cells[row_index]));
-      has_cpu = has_cpu || !cpu_line.back().empty();
-    }
-  }
-  figure_line.insert(figure_line.end(),
-                     {medians.ratio_to(medians.classic),
-                      medians.ratio_to(medians.best) + " " + std::string(medians.best_name),
-                      describe_target(workload.goal), medians.verdict(workload.goal)});
-  lines.push_back(figure_line);
-  if (has_cpu) {
-    lines.push_back(cpu_line);
-  }
+  const auto median_of = [](std::optional<statistic> pool_summary::* member) {
+    return [member](const pool_summary& measured) {
+      return measured.*member ? describe_number((measured.*member)->median) : "";
+    };
+  };
+  add_detail(lines, all, summed, "p50", median_of(&pool_summary::p50));
+  add_detail(lines, all, summed, "p99", median_of(&pool_summary::p99));
+  add_detail(lines, all, summed, "p99.9", median_of(&pool_summary::p999));
+  add_detail(lines, all, summed, "cpu", median_of(&pool_summary::cpu));
+  add_detail(lines, all, summed, "efficiency", [](const pool_summary& measured) {
+    return measured.efficiency ? percent(*measured.efficiency) : "";
+  });
 }
 
 void print_aligned(std::ostream& out, const std::vector<line>& lines) {
@@ -184,25 +103,54 @@ void print_aligned(std::ostream& out, const std::vector<line>& lines) {
   }
 }
 
+void print_smallest_tasks(std::ostream& out, const sweep& sizes) {
+  if (sizes.smallest_tasks.empty()) {
+    return;
+  }
+  out << "\nThe smallest task that reaches " << percent(efficient_enough) << " efficiency, in "
+      << sizes.name << ":\n";
+  std::vector<line> lines;
+  for (const auto& [pool, nanoseconds] : sizes.smallest_tasks) {
+    lines.push_back(
+        {"", pool, nanoseconds ? describe_number(*nanoseconds) + " ns" : "none of these sizes"});
+  }
+  print_aligned(out, lines);
+}
+
+void print_shortfalls(std::ostream& out, const summary& all) {
+  std::vector<line> lines;
+  for (const auto& each : all.rows) {
+    if (each.outcome == verdict::missed || each.trails) {
+      lines.push_back({"", each.row.name, describe_ratio(each.ratio_to_best) + ' ' + each.best,
+                       each.outcome == verdict::missed ? "misses its target" : "",
+                       each.trails ? "trails beyond the noise" : ""});
+    }
+  }
+  if (!lines.empty()) {
+    out << "\nWhere skua falls short:\n";
+    print_aligned(out, lines);
+  }
+}
+
 }  // namespace
 
-void print_table(std::ostream& out, std::span<const contender> pools) {
-  if (std::ranges::none_of(pools, &contender::took_part)) {
+void print_table(std::ostream& out, const summary& all) {
+  if (all.rows.empty()) {
     return;
   }
   line header{"row", "unit"};
-  for (const auto& pool : pools) {
-    if (pool.took_part()) {
-      header.emplace_back(pool.name);
-    }
-  }
+  header.insert(header.end(), all.pools.begin(), all.pools.end());
   header.insert(header.end(), {"vs classic", "vs best", "target", "met"});
   std::vector<line> lines{header};
-  for (std::size_t index = 0; index < pools.front().cells.size(); ++index) {
-    add_row(lines, pools, index);
+  for (const auto& each : all.rows) {
+    add_row(lines, all, each);
   }
   out << '\n' << legend << '\n';
   print_aligned(out, lines);
+  for (const auto& each : all.sweeps) {
+    print_smallest_tasks(out, each);
+  }
+  print_shortfalls(out, all);
 }
 
 }  // namespace bench

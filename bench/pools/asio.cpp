@@ -10,6 +10,7 @@
 #include <asio/thread_pool.hpp>
 #include <asio/use_awaitable.hpp>
 #include <asio/use_future.hpp>
+#include <asio/version.hpp>
 #include <chrono>
 
 #include "workloads/all.hpp"
@@ -71,7 +72,8 @@ class asio_adapter {
   asio::thread_pool pool_;
 };
 
-const bool added = add_pool<asio_adapter>("asio");
+const bool added = add_pool<asio_adapter>(
+    "asio", {ASIO_VERSION / 100'000, ASIO_VERSION / 100 % 1000, ASIO_VERSION % 100});
 
 }  // namespace
 }  // namespace bench

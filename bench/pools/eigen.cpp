@@ -28,7 +28,8 @@ class eigen_adapter {
   Eigen::ThreadPool pool_;
 };
 
-const bool added = add_pool<eigen_adapter>("eigen");
+const bool added = add_pool<eigen_adapter>(
+    "eigen", {EIGEN_WORLD_VERSION, EIGEN_MAJOR_VERSION, EIGEN_MINOR_VERSION});
 
 }  // namespace
 }  // namespace bench

@@ -7,6 +7,7 @@
 #include <oneapi/tbb/parallel_sort.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
+#include <oneapi/tbb/version.h>
 
 #include <algorithm>
 #include <deque>
@@ -52,7 +53,7 @@ class onetbb_adapter {
 
   // As by default, the caller is one of the workers. Futures need at least one thread besides.
   explicit onetbb_adapter(const pool_shape& shape)
-      : own_threads_(std::max<std::size_t>(shape.workers - 1, 1)),
+      : own_threads_(std::max<std::size_t>(shape.workers - (shape.caller_is_busy ? 0 : 1), 1)),
         limit_(tbb::global_control::max_allowed_parallelism, own_threads_ + 1),
         arena_(make_arena(shape, tbb::task_arena::priority::normal)),
         low_arena_(make_arena(shape, tbb::task_arena::priority::low)),
@@ -180,7 +181,7 @@ class onetbb_adapter {
   tbb::task_arena high_arena_;
 };
 
-const bool added = add_pool<onetbb_adapter>("onetbb");
+const bool added = add_pool<onetbb_adapter>("onetbb", {TBB_VERSION_MAJOR, TBB_VERSION_MINOR});
 
 }  // namespace
 }  // namespace bench

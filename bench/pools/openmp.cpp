@@ -55,6 +55,12 @@ class openmp_adapter {
     return results;
   }
 
+  static void fork_group(const auto& body) {
+    task_sink sink;
+    body(sink);
+#pragma omp taskwait
+  }
+
   // The static schedule, with one call of the kernel for each thread's whole share.
   void for_chunks(even_cost, std::size_t count, auto body) const {
     const std::size_t parts = threads_;
@@ -94,7 +100,8 @@ class openmp_adapter {
   std::size_t threads_;
 };
 
-const bool added = add_pool<openmp_adapter>("openmp");
+// The version is the standard's date. The runtime is the compiler's.
+const bool added = add_pool<openmp_adapter>("openmp", {_OPENMP});
 
 }  // namespace
 }  // namespace bench

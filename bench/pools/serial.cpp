@@ -3,14 +3,29 @@
 #include <cstddef>
 #include <numeric>
 #include <span>
+#include <utility>
 
 #include "workloads/all.hpp"
 
 namespace bench {
 namespace {
 
+struct calling_sink {
+  static void execute(const auto& task) { task(); }
+};
+
 struct serial_adapter {
   explicit serial_adapter(const pool_shape&) {}
+
+  static void in_group(const auto& body) {
+    calling_sink sink;
+    body(sink);
+  }
+
+  static void burst(const auto& body) { in_group(body); }
+
+  static std::uint64_t fork_root(auto task) { return task(); }
+  static auto fork_join(auto left, auto right) { return std::pair{left(), right()}; }
 
   static void for_chunks(auto /*cost*/, std::size_t count, const auto& body) { body(0, count); }
 

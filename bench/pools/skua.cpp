@@ -47,6 +47,11 @@ class skua_adapter {
   auto submit(auto task) { return pool_.submit(std::move(task)); }
   void wait_idle() { pool_.wait_idle(); }
 
+  static void run_blocking(const auto& call) {
+    const skua::blocking_scope blocking;
+    call();
+  }
+
   static std::uint64_t fork_root(auto task) { return task(); }
   auto fork_join(auto left, auto right) { return skua::fork_join(pool_, left, right); }
 

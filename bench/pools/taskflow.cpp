@@ -72,11 +72,13 @@ class taskflow_adapter {
   }
 
   void in_group(const auto& body) {
-    submit([&] {
-      group_sink sink{executor_.task_group()};
-      body(sink);
-      sink.group.corun();
-    }).get();
+    submit([&] { fork_group(body); }).get();
+  }
+
+  void fork_group(const auto& body) {
+    group_sink sink{executor_.task_group()};
+    body(sink);
+    sink.group.corun();
   }
 
   std::uint64_t chain(std::size_t links, auto step) {
@@ -112,7 +114,8 @@ class taskflow_adapter {
   tf::Executor executor_;
 };
 
-const bool added = add_pool<taskflow_adapter>("taskflow");
+const bool added =
+    add_pool<taskflow_adapter>("taskflow", {TF_MAJOR_VERSION, TF_MINOR_VERSION, TF_PATCH_VERSION});
 
 }  // namespace
 }  // namespace bench

@@ -22,6 +22,8 @@ struct pool_shape {
   std::size_t producers = 1;              // Outside threads that will submit at the same time.
   std::optional<std::size_t> capacity{};  // Only set for pools with has_capacity.
   bool lazy = false;                      // Only set for pools with has_lazy_threads.
+  // Whether the caller has other things to do. A pool must then not count it as a worker.
+  bool caller_is_busy = false;
 };
 
 enum class urgency { low, normal, high };
@@ -50,6 +52,14 @@ concept has_fork_join = requires(Pool pool, value_task task) {
   { pool.fork_root(task) } -> std::same_as<std::uint64_t>;
   pool.fork_join(task, task);
 };
+
+// fork_group(f) is in_group(f) for a caller under fork_root. A pool can leave it to in_group.
+template <class Pool>
+concept has_nested_groups = has_fork_join<Pool> && has_groups<Pool>;
+
+// Pool::run_blocking(f) calls f, having told the pool that it will block.
+template <class Pool>
+concept has_blocking_hint = requires(tiny_task call) { Pool::run_blocking(call); };
 
 // An adapter opts out with `static constexpr bool runs_on_submitter_when_full = true`.
 template <class Pool>
@@ -180,6 +190,22 @@ void execute_child(Sink& sink, Task task) {
     sink.execute_child(std::move(task));
   } else {
     sink.execute(std::move(task));
+  }
+}
+
+// Calls part(0) to part(count - 1) in parallel, the last on this thread, and waits for them.
+template <has_nested_groups Pool, class Part>
+void fork_each(Pool& pool, std::size_t count, const Part& part) {
+  const auto fork = [&](auto& group) {
+    for (std::size_t index = 0; index + 1 < count; ++index) {
+      group.execute([&part, index] { part(index); });
+    }
+    part(count - 1);
+  };
+  if constexpr (requires { pool.fork_group(fork); }) {
+    pool.fork_group(fork);
+  } else {
+    pool.in_group(fork);
   }
 }
 

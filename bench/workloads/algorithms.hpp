@@ -126,8 +126,9 @@ measurement time_sort(const settings& chosen, std::size_t count) {
 
 template <std::size_t Count>
 struct reduce {
-  static constexpr row info{name_for(Count, "reduce-1e3", "reduce-1e5", "reduce-1e7"),
-                            unit::nanoseconds, "element", no_slower};
+  static constexpr row info =
+      sized_row(Count, {"reduce-1e3", "reduce-1e5", "reduce-1e7"}, "element", no_slower,
+                "Add up the hashes of so many integers");
 
   template <has_reduce Pool>
   static measurement run(const settings& chosen) {
@@ -137,8 +138,8 @@ struct reduce {
 
 template <std::size_t Count>
 struct scan {
-  static constexpr row info{name_for(Count, "scan-1e3", "scan-1e5", "scan-1e7"), unit::nanoseconds,
-                            "element", no_slower};
+  static constexpr row info = sized_row(Count, {"scan-1e3", "scan-1e5", "scan-1e7"}, "element",
+                                        no_slower, "Write the prefix sums of so many integers");
 
   template <has_scan Pool>
   static measurement run(const settings& chosen) {
@@ -148,8 +149,8 @@ struct scan {
 
 template <std::size_t Count>
 struct sort {
-  static constexpr row info{name_for(Count, "sort-1e3", "sort-1e5", "sort-1e7"), unit::nanoseconds,
-                            "element", no_slower};
+  static constexpr row info = sized_row(Count, {"sort-1e3", "sort-1e5", "sort-1e7"}, "element",
+                                        no_slower, "Sort so many random integers");
 
   template <has_sort Pool>
   static measurement run(const settings& chosen) {

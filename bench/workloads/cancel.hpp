@@ -12,7 +12,8 @@ namespace bench {
 // Queues tasks behind busy workers, cancels every second one, and waits for them all. Sparing the
 // others keeps this about single tasks, rather than about dropping a whole group.
 struct cancel {
-  static constexpr row info{"cancel", unit::nanoseconds, "task", times_faster(2)};
+  static constexpr row info{"cancel", unit::nanoseconds, "task", times_faster(2),
+                            "Queue 10,000 tasks, and cancel every second one"};
 
   template <has_cancellation Pool>
   static measurement run(const settings& chosen) {

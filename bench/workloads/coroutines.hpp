@@ -34,7 +34,8 @@ measurement time_hops(const settings& chosen, std::uint64_t coroutines) {
 }
 
 struct hop_1 {
-  static constexpr row info{"hop-1", unit::nanoseconds, "hop", times_faster(2)};
+  static constexpr row info{"hop-1", unit::nanoseconds, "hop", times_faster(2),
+                            "A coroutine reschedules itself"};
 
   template <has_coroutines Pool>
   static measurement run(const settings& chosen) {
@@ -43,7 +44,8 @@ struct hop_1 {
 };
 
 struct hop_100 {
-  static constexpr row info{"hop-100", unit::nanoseconds, "hop", times_faster(2)};
+  static constexpr row info{"hop-100", unit::nanoseconds, "hop", times_faster(2),
+                            "100 coroutines reschedule themselves"};
 
   template <has_coroutines Pool>
   static measurement run(const settings& chosen) {

@@ -29,7 +29,8 @@ measurement time_futures(const settings& chosen, const Body& submit_and_sum) {
 }
 
 struct futures {
-  static constexpr row info{"futures", unit::nanoseconds, "task", times_faster(8)};
+  static constexpr row info{"futures", unit::nanoseconds, "task", times_faster(8),
+                            "Submit 1,000 tasks, then get each result"};
 
   template <adapter Pool>
   static measurement run(const settings& chosen) {
@@ -49,7 +50,8 @@ struct futures {
 };
 
 struct round_trip {
-  static constexpr row info{"round-trip", unit::nanoseconds, "trip", times_faster(10)};
+  static constexpr row info{"round-trip", unit::nanoseconds, "trip", times_faster(10),
+                            "Submit a task and get its result, in a loop"};
 
   template <adapter Pool>
   static measurement run(const settings& chosen) {
@@ -64,7 +66,8 @@ struct round_trip {
 };
 
 struct then {
-  static constexpr row info{"then", unit::nanoseconds, "link", times_faster(2)};
+  static constexpr row info{"then", unit::nanoseconds, "link", times_faster(2),
+                            "A chain of 1,000 continuations"};
 
   template <has_continuations Pool>
   static measurement run(const settings& chosen) {
@@ -78,7 +81,8 @@ struct then {
 };
 
 struct when_all {
-  static constexpr row info{"when-all", unit::nanoseconds, "input", times_faster(2)};
+  static constexpr row info{"when-all", unit::nanoseconds, "input", times_faster(2),
+                            "1,000 tasks, and a continuation of them all"};
 
   template <has_fan_in Pool>
   static measurement run(const settings& chosen) {

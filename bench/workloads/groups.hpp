@@ -33,8 +33,9 @@ measurement time_groups(const settings& chosen, std::size_t count) {
 
 template <std::size_t Count>
 struct group {
-  static constexpr row info{name_for(Count, "group-1e3", "group-1e5", "group-1e7"),
-                            unit::nanoseconds, "task", times_faster(2)};
+  static constexpr row info =
+      sized_row(Count, {"group-1e3", "group-1e5", "group-1e7"}, "task", times_faster(2),
+                "Give a group so many tiny tasks, and wait for it");
 
   template <has_groups Pool>
   static measurement run(const settings& chosen) {

@@ -47,7 +47,8 @@ measurement time_lone_tasks(const settings& chosen) {
 }
 
 struct cold_wake {
-  static constexpr row info{"cold-wake", unit::microseconds, "wake", times_classic_at_most(1.15)};
+  static constexpr row info{"cold-wake", unit::microseconds, "wake", times_classic_at_most(1.15),
+                            "From submitting to starting, after 1 ms idle"};
 
   template <adapter Pool>
   static measurement run(const settings& chosen) {
@@ -56,7 +57,8 @@ struct cold_wake {
 };
 
 struct trickle {
-  static constexpr row info{"trickle", unit::microseconds, "task cpu", times_classic_at_most(1.25)};
+  static constexpr row info{"trickle", unit::microseconds, "task cpu", times_classic_at_most(1.25),
+                            "The CPU time of one task per millisecond"};
 
   template <adapter Pool>
   static measurement run(const settings& chosen) {

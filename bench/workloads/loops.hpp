@@ -45,7 +45,8 @@ measurement time_even_loops(const settings& chosen, std::size_t count) {
 }
 
 struct short_loop {
-  static constexpr row info{"short-loop", unit::nanoseconds, "loop", times_faster(3)};
+  static constexpr row info{"short-loop", unit::nanoseconds, "loop", times_faster(3),
+                            "A parallel loop over 1,000 floats"};
 
   template <has_loops Pool>
   static measurement run(const settings& chosen) {
@@ -54,7 +55,8 @@ struct short_loop {
 };
 
 struct long_loop {
-  static constexpr row info{"long-loop", unit::nanoseconds, "loop", no_slower};
+  static constexpr row info{"long-loop", unit::nanoseconds, "loop", no_slower,
+                            "A parallel loop over 100,000 floats"};
 
   template <has_loops Pool>
   static measurement run(const settings& chosen) {
@@ -64,7 +66,8 @@ struct long_loop {
 
 // Iteration i takes i steps, so the second half of the range holds three quarters of the work.
 struct skewed_loop {
-  static constexpr row info{"skewed-loop", unit::microseconds, "loop", no_slower};
+  static constexpr row info{"skewed-loop", unit::microseconds, "loop", no_slower,
+                            "A loop whose cost rises with the index"};
   static constexpr std::uint64_t iterations = 5000;
 
   template <has_loops Pool>

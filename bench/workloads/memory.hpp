@@ -36,7 +36,8 @@ backlog_memory queue_and_drain(Pool& pool, const settings& chosen) {
 }
 
 struct backlog {
-  static constexpr row info{"backlog", unit::bytes, "task", at_most(48)};
+  static constexpr row info{"backlog", unit::bytes, "task", at_most(48),
+                            "The memory of 5,000,000 queued tiny tasks"};
 
   template <holds_backlog Pool>
   static measurement run(const settings& chosen) {
@@ -47,7 +48,8 @@ struct backlog {
 };
 
 struct release {
-  static constexpr row info{"release", unit::share, "peak", at_most(1.0 / 3)};
+  static constexpr row info{"release", unit::share, "peak", at_most(1.0 / 3),
+                            "What is still resident 2 s after that backlog has run"};
 
   template <holds_backlog Pool>
   static measurement run(const settings& chosen) {

@@ -10,7 +10,8 @@
 namespace bench {
 
 struct priorities {
-  static constexpr row info{"priorities", unit::nanoseconds, "task", times_faster(2)};
+  static constexpr row info{"priorities", unit::nanoseconds, "task", times_faster(2),
+                            "Tiny tasks, in turn at three priorities"};
 
   template <has_priorities Pool>
   static measurement run(const settings& chosen) {
@@ -27,7 +28,8 @@ struct priorities {
 };
 
 struct strands {
-  static constexpr row info{"strands", unit::nanoseconds, "task", times_faster(2)};
+  static constexpr row info{"strands", unit::nanoseconds, "task", times_faster(2),
+                            "Tiny tasks, in turn to four strands"};
   static constexpr std::size_t count = 4;
 
   // Plain fields, which only the strand protects.

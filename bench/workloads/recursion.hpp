@@ -10,7 +10,12 @@
 namespace bench {
 
 struct nested {
-  static constexpr row info{"nested", unit::nanoseconds, "task", times_faster(3), "openmp"};
+  static constexpr row info{"nested",
+                            unit::nanoseconds,
+                            "task",
+                            times_faster(3),
+                            "Each task submits two more, for 20 levels",
+                            "openmp"};
   static constexpr unsigned levels = 20;
 
   // A node of a binary tree, numbered as in a heap. At 16 bytes, std::function holds it inline.
@@ -51,7 +56,8 @@ constexpr std::uint64_t serial_fibonacci(unsigned n) {
 }
 
 struct fork_join {
-  static constexpr row info{"fork-join", unit::nanoseconds, "fork", times_faster(12)};
+  static constexpr row info{"fork-join", unit::nanoseconds, "fork", times_faster(12),
+                            "fib(30), with no cut-off"};
 
   static constexpr std::uint64_t forks(unsigned n) { return serial_fibonacci(n + 1) - 1; }
 

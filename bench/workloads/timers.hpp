@@ -36,7 +36,8 @@ measurement time_timers(const settings& chosen, std::chrono::microseconds delay,
 
 // Timeouts that never expire, as most of a server's do not.
 struct timer_cancel {
-  static constexpr row info{"timer-cancel", unit::nanoseconds, "timer", times_faster(2)};
+  static constexpr row info{"timer-cancel", unit::nanoseconds, "timer", times_faster(2),
+                            "Set 100,000 timers, and cancel them"};
 
   // Counts as finished when it is destroyed, so the round includes the pool's cleaning up.
   class timeout {
@@ -69,7 +70,8 @@ struct timer_cancel {
 };
 
 struct timer_fire {
-  static constexpr row info{"timer-fire", unit::nanoseconds, "timer", times_faster(2)};
+  static constexpr row info{"timer-fire", unit::nanoseconds, "timer", times_faster(2),
+                            "Set 100,000 timers, and wait for them"};
 
   template <has_timers Pool>
   static measurement run(const settings& chosen) {
