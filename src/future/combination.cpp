@@ -67,14 +67,15 @@ state_base* any_of::link::input_ready() noexcept {
   any_of& race = *owner;
   const auto index = static_cast<std::size_t>(this - race.links_.data());
   std::size_t first = nobody;
-  if (race.inputs_[index]->has_value() && race.winner_.compare_exchange_strong(first, index)) {
+  if (race.inputs_[index]->has_value() &&
+      race.winner_.compare_exchange_strong(first, index, std::memory_order_relaxed)) {
     race.cancel_all();
   }
-  return --race.unfinished_ == 0 ? race.conclude() : nullptr;
+  return race.unfinished_.give_back() ? race.conclude() : nullptr;
 }
 
 state_base* any_of::failure() const noexcept {
-  return winner_ == nobody ? inputs_.front().get() : nullptr;
+  return winner() == nobody ? inputs_.front().get() : nullptr;
 }
 
 }  // namespace skua::detail

@@ -58,11 +58,11 @@ bool state_base::help() noexcept {
       (!platform::stack_has_room() && own->pool.options.max_spare_threads != 0)) {
     return true;
   }
-  if ((seen & claimed) != 0) {
+  if ((seen & state_bit::claimed) != 0) {
     help_inputs();
-    return own->pool_id != pool_id_ || seen >> claimer_shift != own->worker_id;
+    return own->pool_id != pool_id_ || seen >> state_bit::claimer_shift != own->worker_id;
   }
-  if ((seen & deferred) != 0) {
+  if ((seen & state_bit::deferred) != 0) {
     return !queued_behind_this_thread();
   }
   if (shared_input* source = input()) {
@@ -98,7 +98,7 @@ void state_base::do_for_consumer(runner& here) noexcept {
     }
     own.tasks.push_reserved({&newest, 1});
   }
-  if (claim(own.worker_id << claimer_shift)) {
+  if (word_.claim(own.worker_id)) {
     perform(&own);
     finish_for_consumer();
     clear_spent_jobs(own);
@@ -127,9 +127,9 @@ bool state_base::request_cancel() noexcept {
   bool never_starts = true;
   state_handle<> upstream;
   for (state_base* state = this; state != nullptr; state = upstream.get()) {
-    if (!state->claim(as_cancelled)) {
+    if (!state->word_.claim_as_cancelled()) {
       const bool stopped =
-          (state->word_.bits() & never_started) != 0 || (!state->ready() && state->ask_to_stop());
+          state->word_.has(state_bit::never_started) || (!state->ready() && state->ask_to_stop());
       never_starts = state != this || stopped;
       break;
     }
@@ -150,7 +150,7 @@ void state_base::throw_error_and_keep_it() {
   if (!error_) {
     throw cancelled_error();
   }
-  word_.set(needs_no_report);
+  word_.set(state_bit::needs_no_report);
   std::rethrow_exception(error_);
 }
 

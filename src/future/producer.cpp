@@ -13,17 +13,10 @@
 
 namespace skua::detail {
 
-bool state_base::claim(std::uint32_t added) noexcept {
-  for (std::uint32_t seen = word_.bits(); (seen & claimed) == 0;) {
-    if (word_.try_set(seen, claimed | added)) {
-      return true;
-    }
-  }
-  return false;
-}
+bool state_base::claim() noexcept { return word_.claim(); }
 
 void state_base::give_up_place(runner* here) noexcept {
-  if ((word_.bits() & holds_place) == 0) [[likely]] {
+  if (!word_.has(state_bit::holds_place)) [[likely]] {
     return;
   }
   if (here != nullptr) {
@@ -46,7 +39,7 @@ void state_base::perform(runner* here) noexcept {
     fail(std::current_exception());
   }
   if (here != nullptr) {
-    ((word_.bits() & failed) != 0 ? here->failed : here->completed).add();
+    (word_.has(state_bit::failed) ? here->failed : here->completed).add();
   }
 }
 
@@ -61,7 +54,7 @@ void state_base::skip(runner* here) noexcept {
 }
 
 void state_base::run(runner& here) noexcept {
-  if (claim(here.worker_id << claimer_shift)) [[likely]] {
+  if (word_.claim(here.worker_id)) [[likely]] {
     perform(&here);
     publish();
   } else {
@@ -70,7 +63,7 @@ void state_base::run(runner& here) noexcept {
 }
 
 std::size_t state_base::cancel(runner& here) noexcept {
-  if (!claim(as_cancelled)) {
+  if (!word_.claim_as_cancelled()) {
     leave();
     return 0;
   }
@@ -82,10 +75,10 @@ std::size_t state_base::cancel(runner& here) noexcept {
   return 1;
 }
 
-bool state_base::spent() const noexcept { return (word_.bits() & claimed) != 0; }
+bool state_base::spent() const noexcept { return word_.has(state_bit::claimed); }
 
 bool state_base::take_place() noexcept {
-  word_.preset(holds_place);
+  word_.preset(state_bit::holds_place);
   return true;
 }
 
@@ -121,36 +114,30 @@ void state_base::fail(std::exception_ptr error) noexcept {
   if (const seat* own = this_thread::seat_in(pool_id_)) {
     on_error_ = own->pool.on_error;
   }
-  word_.set(failed);
+  word_.set(state_bit::failed);
 }
 
 void state_base::fail_quietly(std::exception_ptr error) noexcept {
   error_ = std::move(error);
-  word_.set(failed | needs_no_report);
+  word_.set(state_bit::failed | state_bit::needs_no_report);
 }
 
 void state_base::fail_as(state_base& input) noexcept {
   error_ = std::exchange(input.error_, nullptr);
   on_error_ = std::move(input.on_error_);
-  word_.set(input.word_.bits() & (failed | needs_no_report));
+  word_.set(input.word_.bits() & (state_bit::failed | state_bit::needs_no_report));
 }
 
 void state_base::report_unread_error() noexcept {
-  if ((word_.bits() & needs_no_report) == 0) {
+  if (!word_.has(state_bit::needs_no_report)) {
     call_error_handler(on_error_.get(), std::move(error_));
   }
 }
 
-// Returns the next state to publish. The continuation is read before `done` is set, since the
-// consumer may free a state as soon as it sees that.
-state_base* state_base::finish(std::uint32_t added) noexcept {
-  std::uint32_t seen = word_.bits();
-  continuation* next = nullptr;
-  do {
-    next = (seen & continued) != 0 ? link_.next : nullptr;
-  } while (!word_.try_finish(seen, added));
-
-  if ((added & producer_left) != 0 && (seen & consumer_left) != 0) {
+// Returns the next state to publish.
+state_base* state_base::finish(bool is_producer) noexcept {
+  const auto [next, must_free] = word_.finish(link_.next, is_producer);
+  if (must_free) {
     delete this;
   }
   return next != nullptr ? next->input_ready() : nullptr;
@@ -158,19 +145,19 @@ state_base* state_base::finish(std::uint32_t added) noexcept {
 
 void state_base::publish() noexcept {
   for (state_base* next = this; next != nullptr;) {
-    next = next->finish(producer_left);
+    next = next->finish(true);
   }
 }
 
 // For a waiter or a canceller: the producer still has to leave.
 void state_base::finish_for_consumer() noexcept {
-  if (state_base* next = finish(0)) {
+  if (state_base* next = finish(false)) {
     next->publish();
   }
 }
 
 void state_base::leave() noexcept {
-  if ((word_.set(producer_left) & consumer_left) != 0) {
+  if (word_.producer_leaves()) {
     delete this;
   }
 }

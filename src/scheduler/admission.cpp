@@ -1,5 +1,5 @@
-// How work enters a pool. A thread that is doing accepted work is always let in. An outsider counts
-// its job as accepted first and reads the pool's flags second, so shutdown cannot miss it.
+// How work enters a pool. A thread that is doing accepted work is always let in. For an outsider,
+// lifecycle.hpp decides.
 
 #include "scheduler/admission.hpp"
 
@@ -37,20 +37,6 @@ class placed_job final : public job, public pooled {
   job& inner_;
 };
 
-// True if none of the flags is set. The job is then accepted.
-[[gnu::always_inline]] inline bool accept_unless(seat& own, pool_flag flags) noexcept {
-  if (own.pool.has(flags)) {
-    return false;
-  }
-  own.accepted.add();
-  native_sync::light_fence();  // with shutdown() and try_going_threadless()
-  if (!own.pool.has(flags)) [[likely]] {
-    return true;
-  }
-  retire(own);
-  return false;
-}
-
 admission refuse(seat* own, request kind, rejection reason) {
   if (own != nullptr) {
     own->rejected.add();
@@ -77,20 +63,6 @@ route find_place(seat& own, request kind) noexcept {
   return placed ? route::bounded_queue : route::none;
 }
 
-bool accept_on_hold(seat& own) noexcept {
-  if (!own.pool.add_hold_if_held()) {
-    return false;
-  }
-  own.accepted.add();
-  native_sync::full_fence();  // with notice_idleness(), once shutdown_now() has voided the holds
-  const bool accepted = !own.pool.has(pool_flag::cancelling);
-  if (!accepted) {
-    retire(own);
-  }
-  own.pool.release_hold();
-  return accepted;
-}
-
 [[gnu::noinline]] admission admit_past_obstacles(scheduler& pool, seat* own, request kind) {
   if (own == nullptr) {
     return refuse(own, kind, rejection::shut_down);
@@ -103,7 +75,8 @@ bool accept_on_hold(seat& own) noexcept {
   if (granted.way == route::none) {
     return refuse(own, kind, pool.has(pool_flag::closed) ? rejection::shut_down : rejection::full);
   }
-  if (!accept_unless(*own, pool_flag::closed) && (kind != request::held || !accept_on_hold(*own))) {
+  if (!pool.accept_unless(*own, pool_flag::closed) &&
+      (kind != request::held || !pool.accept_on_hold(*own))) {
     if (granted.way == route::bounded_queue) {
       own->free_place();
     }
@@ -113,13 +86,11 @@ bool accept_on_hold(seat& own) noexcept {
     pool.clear(pool_flag::short_handed);
     pool.sleep.add_places(0);
   }
-  if (pool.has(pool_flag::threadless)) {
-    try {
-      pool.threads.ensure_one_thread();
-    } catch (...) {
-      withdraw(granted);
-      throw;
-    }
+  try {
+    pool.threads.ensure_one_thread();
+  } catch (...) {
+    withdraw(granted);
+    throw;
   }
   return granted;
 }
@@ -173,12 +144,7 @@ void prepare_to_fork(seat& own) {
   }
 }
 
-void retire(seat& own) noexcept {
-  own.retired.add();
-  if (own.engagements == 0) {
-    own.pool.notice_idleness(&own);
-  }
-}
+void retire(seat& own) noexcept { own.pool.retire(own); }
 
 job& with_place(seat& own, job& work) {
   try {
@@ -197,10 +163,10 @@ namespace {
       own->accepted.add();
       return {own, own->is_worker() ? route::own_deque : route::global_queue};
     }
-    if (accept_unless(*own, obstacles | pool_flag::watched)) [[likely]] {
+    if (pool.accept_unless(*own, obstacles | pool_flag::watched)) [[likely]] {
       return {own, route::unhindered};
     }
-    if (accept_unless(*own, obstacles)) {
+    if (pool.accept_unless(*own, obstacles)) {
       return {own, route::global_queue};
     }
   }

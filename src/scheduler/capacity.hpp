@@ -2,16 +2,21 @@
 
 // The exact bound on outside tasks that wait to start. Each holds a place from its admission until
 // it starts or is cancelled.
+//
+// Invariant: the places that are held and those that are free add up to the capacity, and no thread
+// sleeps in take() once the give_back() of a free place is over. Any thread may call anything. A
+// place carries no data, so the count needs no ordering.
 
 #include <atomic>
 #include <concepts>
 #include <cstddef>
 #include <skua/detail/sync.hpp>
 
-#include "scheduler/waiting.hpp"
+#include "scheduler/condition.hpp"
 
 namespace skua::detail {
 
+template <class Sync = symmetric_sync>
 class alignas(cache_line) capacity {
  public:
   explicit capacity(std::size_t places) noexcept : free_(places) {}
@@ -46,8 +51,8 @@ class alignas(cache_line) capacity {
   }
 
  private:
-  std::atomic<std::size_t> free_;
-  condition<> freed_;
+  typename Sync::template atomic<std::size_t> free_;
+  condition<Sync> freed_;
 };
 
 }  // namespace skua::detail

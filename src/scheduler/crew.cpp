@@ -15,58 +15,14 @@
 
 namespace skua::detail {
 
-crew::crew(scheduler& pool) : pool_(pool), allowed_cpus_(platform::allowed_cpus()) {}
+crew::crew(scheduler& pool)
+    : headcount(pool.options.max_spare_threads),
+      pool_(pool),
+      allowed_cpus_(platform::allowed_cpus()) {}
 
 void crew::resize(std::size_t threads) {
-  std::int32_t added_places = 0;
-  {
-    const std::lock_guard lock(mutex_);
-    if (dismissed_) {
-      return;
-    }
-    const std::size_t kept = std::min(threads, pool_.options.min_threads.value_or(threads));
-    while (alive_ < kept) {
-      start_thread();
-    }
-    kept_ = kept;
-    const std::size_t before = target_.exchange(threads);
-    added_places = static_cast<std::int32_t>(threads) - static_cast<std::int32_t>(before);
-    const std::size_t needed = threads + blocked_;
-    excess_ = std::max(alive_.load(), needed) - needed;
-    if (threads < before) {
-      poke_all();
-    }
-  }
-  pool_.sleep.add_places(added_places);
-}
-
-// One thread starts at a time. It asks for the next if it finds more work than it can take.
-bool crew::can_hire() const noexcept {
-  const std::size_t stand_ins = std::min(blocked_.load(), pool_.options.max_spare_threads);
-  return !dismissed_ && starting_ == 0 && alive_ < target_ + stand_ins;
-}
-
-void crew::hire() noexcept {
-  // With no lock, this may miss a change; but each change that allows hiring is followed by a
-  // write to the sleep protocol's word, which asks again.
-  if (!can_hire()) {
-    return;
-  }
-  try {
-    const std::lock_guard lock(mutex_);
-    if (can_hire()) {
-      start_thread();
-    }
-  } catch (...) {
-    pool_.set(pool_flag::short_handed);
-  }
-}
-
-void crew::ensure_one_thread() {
-  const std::lock_guard lock(mutex_);
-  if (alive_ == 0 && !dismissed_) {
-    start_thread();
-  }
+  const std::size_t kept = std::min(threads, pool_.options.min_threads.value_or(threads));
+  pool_.sleep.add_places(set_size(threads, kept));
 }
 
 void crew::start_thread() {
@@ -101,10 +57,7 @@ void crew::start_thread() {
   }
   free->free = false;
   chair.has_thread = true;
-  ++starting_;
   ++running_;
-  peak_ = std::max(peak_.load(), ++alive_);
-  pool_.clear(pool_flag::threadless | pool_flag::short_handed);
 }
 
 void crew::prepare_thread(std::size_t number) const noexcept {
@@ -127,46 +80,37 @@ void crew::run_thread(seat& own) {
   }
   if (!retired) {
     own.has_thread = false;
-    --alive_;
+    remove_thread();
   }
-  if (--running_ == 0 && dismissed_) {
+  if (--running_ == 0 && dismissed()) {
     dropped_after_unlocking = std::move(needed_to_the_end_);
     ended_.finish();
   }
 }
 
-void crew::has_started() noexcept {
-  const std::lock_guard lock(mutex_);
-  --starting_;
-}
-
 deadline crew::retirement_time(deadline idle_since) const noexcept {
-  if (alive_ <= kept_) {
+  if (!has_more_than_kept()) {
     return never;
   }
-  return excess_ != 0 ? idle_since : deadline_after(pool_.options.keep_alive, idle_since);
+  return has_excess() ? idle_since : deadline_after(pool_.options.keep_alive, idle_since);
 }
 
 bool crew::retire(seat& own) noexcept {
   {
     const roster::reading inside(pool_.seats, &own);
-    const std::lock_guard lock(mutex_);
-    if (alive_ <= kept_) {
+    if (!try_retire(own, [&] { return pool_.sleep.unpark(own.number()); })) {
       return false;
     }
-    if ((alive_ == 1 && !pool_.try_going_threadless()) || !pool_.sleep.unpark(own.number())) {
-      pool_.clear(pool_flag::threadless);
-      return false;
-    }
-    if (!pool_.options.on_thread_stop) {
-      free_post(own);  // a hook could keep the next holder waiting, so with one this comes later
-    }
-    own.has_thread = false;
-    --alive_;
-    excess_ = std::max<std::size_t>(excess_, 1) - 1;
   }
   pool_.sleep.add_places(0);
   return true;
+}
+
+void crew::let_go(seat& own) noexcept {
+  if (!pool_.options.on_thread_stop) {
+    free_post(own);  // a hook could keep the next holder waiting, so with one this comes later
+  }
+  own.has_thread = false;
 }
 
 // The next holder must be able to join this one.
@@ -175,7 +119,7 @@ void crew::free_post(const seat& own) noexcept { posts_[own.number()].free = !de
 void crew::detach(std::shared_ptr<void> needed_to_the_end) noexcept {
   const std::lock_guard lock(mutex_);
   detached_ = true;
-  kept_ = std::max<std::size_t>(kept_, 1);  // one thread stays, to be the last
+  keep_one_thread();  // to be the last
   needed_to_the_end_ = std::move(needed_to_the_end);
   for (post& each : posts_) {
     each.thread = {};
@@ -189,13 +133,9 @@ void crew::poke_all() noexcept {
   }
 }
 
-void crew::dismiss() noexcept {
-  const std::lock_guard lock(mutex_);
-  if (!dismissed_.exchange(true)) {
-    poke_all();
-    if (running_ == 0) {
-      ended_.finish();
-    }
+void crew::end() noexcept {
+  if (running_ == 0) {
+    ended_.finish();
   }
 }
 
@@ -211,8 +151,8 @@ bool crew::await_end(deadline limit) {
 }
 
 void crew::count_threads(pool_stats& stats) const {
-  stats.threads = alive_;
-  stats.peak_threads = peak_;
+  stats.threads = alive();
+  stats.peak_threads = peak();
 }
 
 }  // namespace skua::detail

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "scheduler/lifecycle.hpp"
+
 namespace skua::detail {
 namespace {
 
@@ -85,17 +87,8 @@ void roster::refresh_observation() noexcept {
 
 bool roster::has_many_vacant() const noexcept { return vacant_ > tolerated_vacant_seats; }
 
-// A job is accepted before it is retired, and both counts only grow. So retirements are read
-// first, and the seats are listed afresh for the second pass.
 bool roster::all_retired() const noexcept {
-  std::uint64_t unretired = departed_unretired_;
-  for (const seat* each : everyone()) {
-    unretired -= each->retired.get();
-  }
-  for (const seat* each : everyone()) {
-    unretired += each->accepted.get();
-  }
-  return unretired == 0;
+  return departed_unretired_ + count_unretired([this] { return everyone(); }) == 0;
 }
 
 void roster::remove_vacant() noexcept {

@@ -44,56 +44,6 @@ bool scheduler::is_idle(seat* own) noexcept {
   return seats.all_retired();
 }
 
-void scheduler::wait_idle() noexcept {
-  idleness_.wait([&] { return is_idle(this_thread::find_seat(*this)); });
-}
-
-void scheduler::act_if_idle(seat* own) noexcept {
-  const bool draining = has(pool_flag::draining);
-  native_sync::full_fence();  // of two threads that retire the last two jobs, one sees both
-  const bool ignores_holds = has(pool_flag::cancelling);
-  const std::uint64_t holds = holds_;
-  if (is_idle(own)) {
-    idleness_.wake_all();
-    if (draining && (ignores_holds || (!is_held(holds) && holds == holds_))) {
-      threads.dismiss();
-    }
-  }
-}
-
-bool scheduler::add_hold_if_held() noexcept {
-  std::uint64_t seen = holds_;
-  while (is_held(seen) && !holds_.compare_exchange_weak(seen, seen + one_hold)) {
-  }
-  return is_held(seen);
-}
-
-void scheduler::release_hold() noexcept {
-  if (!is_held(--holds_) && !has(pool_flag::forked)) {
-    notice_idleness(this_thread::find_seat(*this));
-  }
-}
-
-// An outsider counts its job as accepted, passes a light fence and reads the flags. So after the
-// heavy fences here, either it sees the flag or we see its job.
-bool scheduler::try_going_threadless() noexcept {
-  set(pool_flag::threadless);
-  native_sync::heavy_fence();
-  return seats.all_retired();
-}
-
-void scheduler::shutdown() noexcept {
-  if (has(pool_flag::draining | pool_flag::forked)) {
-    return;
-  }
-  set(pool_flag::closed);
-  native_sync::heavy_fence();
-  set(pool_flag::draining);
-  native_sync::heavy_fence();  // with notice_idleness()
-  places.wake_waiters();
-  notice_idleness(this_thread::find_seat(*this));
-}
-
 pool_stats scheduler::stats() {
   if (has(pool_flag::forked)) {
     return {};

@@ -56,20 +56,23 @@ std::size_t scheduler::shutdown_now() noexcept {
   shutdown();
   seat* own = this_thread::take_seat(id);
   std::vector<job*> jobs;
-  if (own == nullptr) {
-    set(pool_flag::cancelling);
-  } else {
+  std::size_t cancelled = 0;
+  {
     const roster::exclusive alone(seats);
-    set(pool_flag::cancelling);
+    if (!has(pool_flag::cancelling)) {
+      cancelled = feature_queues.count_waiting_tasks();
+      set(pool_flag::cancelling);
+    }
     try {
-      prepare_to_fork(*own);  // a cancelled coroutine unwinds on this thread
-      drain_all(*this, *own, jobs);
+      if (own != nullptr) {
+        prepare_to_fork(*own);  // a cancelled coroutine unwinds on this thread
+        drain_all(*this, *own, jobs);
+      }
     } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): workers cancel the rest
     }
   }
 
   stop.request_stop();
-  std::size_t cancelled = 0;
   if (!jobs.empty()) {
     // Engaged, as a job's captures may hold the pool's last owner.
     runner* const previous = this_thread::engage(*own);

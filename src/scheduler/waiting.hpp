@@ -3,15 +3,13 @@
 // How a thread waits for anything but a job to run: it spins while that pays, then sleeps. A worker
 // that sleeps lets a spare stand in.
 
-#include <atomic>
 #include <chrono>
 #include <concepts>
-#include <cstdint>
 #include <skua/blocking_scope.hpp>
-#include <skua/detail/sync.hpp>
+#include <skua/detail/completion.hpp>
 #include <skua/duration.hpp>
 
-#include "platform/futex.hpp"
+#include "scheduler/condition.hpp"
 #include "scheduler/seat.hpp"
 #include "scheduler/spinner.hpp"
 #include "scheduler/this_thread.hpp"
@@ -44,49 +42,18 @@ bool spin_then_sleep(Ready ready, Sleep sleep, deadline limit) {
   return true;
 }
 
-// For protocols whose slow side is too common for a heavy fence.
-struct symmetric_sync : native_sync {
-  static void light_fence() noexcept { full_fence(); }
-  static void heavy_fence() noexcept { full_fence(); }
-};
-
-// A condition variable with no mutex. Whoever makes a predicate true then calls
-// `if (has_sleepers()) wake_all()`.
-template <class Sync = symmetric_sync>
-class condition {
- public:
-  template <std::predicate Ready>
-  void wait(Ready ready) {
-    const auto sleep = [&] {
-      const std::uint32_t seen = word_.fetch_or(sleepers, std::memory_order_relaxed) | sleepers;
-      Sync::heavy_fence();  // with has_sleepers()
-      if (ready()) {
-        return true;
-      }
-      platform::sleep_on(word_, seen, never);
-      return ready();
-    };
+// The seam of a condition.
+struct waiting_sync : futex_sync {
+  template <std::predicate Ready, std::predicate Sleep>
+  static void wait(Ready ready, Sleep sleep) {
     spin_then_sleep(ready, sleep, never);
   }
+};
 
-  [[nodiscard]] bool has_sleepers() const noexcept {
-    Sync::light_fence();
-    return (word_.load(std::memory_order_relaxed) & sleepers) != 0;
-  }
-
-  void wake_all() noexcept {
-    // Adding one clears the bit and makes the word new. If that fails, another has done it.
-    std::uint32_t seen = word_.load(std::memory_order_relaxed);
-    if ((seen & sleepers) != 0 &&
-        word_.compare_exchange_strong(seen, seen + 1, std::memory_order_release)) {
-      platform::wake_all_on(&word_);
-    }
-  }
-
- private:
-  static constexpr std::uint32_t sleepers = 1;
-
-  std::atomic<std::uint32_t> word_{0};
+// For protocols whose slow side is too common for a heavy fence.
+struct symmetric_sync : waiting_sync {
+  static void light_fence() noexcept { full_fence(); }
+  static void heavy_fence() noexcept { full_fence(); }
 };
 
 }  // namespace skua::detail

@@ -1,7 +1,5 @@
-// A strand is a stack that any thread pushes to, and a job that takes the whole stack and runs it
-// in reverse. Whoever pushes to an idle strand submits the job, so there is never more than one.
-
-#include <atomic>
+// A strand is a list of tasks, and a job that runs them. Whoever pushes to an idle strand submits
+// the job, so there is never more than one.
 
 #include <memory>
 #include <new>
@@ -12,6 +10,7 @@
 #include "scheduler/admission.hpp"
 #include "scheduler/fairness.hpp"
 #include "scheduler/scheduler.hpp"
+#include "strand/strand_list.hpp"
 
 namespace skua {
 namespace detail {
@@ -32,17 +31,22 @@ constinit thread_local const running_strand* innermost = nullptr;
 
 }  // namespace
 
-class strand_queue final : public job, public std::enable_shared_from_this<strand_queue> {
+class strand_queue final : public job,
+                           private side_queue,
+                           public std::enable_shared_from_this<strand_queue> {
  public:
+  explicit strand_queue(std::shared_ptr<scheduler> pool)
+      : pool_(std::move(pool)), entry_(pool_->feature_queues.add(*this)) {}
+
+  ~strand_queue() {
+    if (!pool_->has(pool_flag::forked)) {  // the parent may have held the mutex
+      pool_->feature_queues.remove(entry_);
+    }
+  }
+
   // Takes over the admission and the link. If this throws, the link was not added.
   void push(admission granted, link* added) {
-    link* top = top_.load(std::memory_order_relaxed);
-    do {
-      added->next = top != busy() ? top : nullptr;
-      // Release publishes the link. Acquire, with refill(): the last task's effects.
-    } while (!top_.compare_exchange_weak(top, added, std::memory_order_acq_rel,
-                                         std::memory_order_relaxed));
-    if (top == nullptr) {
+    if (tasks_.push(added)) {
       activate(granted, added);
     }
   }
@@ -51,14 +55,8 @@ class strand_queue final : public job, public std::enable_shared_from_this<stran
     seat& own = seat_of(here);
     const running_strand frame{this, innermost};
     innermost = &frame;
-    for (time_slice slice; refill();) {
-      job& work = pop();
-      if (own.pool.has(pool_flag::cancelling)) [[unlikely]] {
-        work.cancel(own);
-      } else {
-        run_job(work, own);
-      }
-      own.retired.add();
+    for (time_slice slice; has_task();) {
+      do_next_task(own);
       if (slice.is_over() && try_requeue(own)) {
         break;
       }
@@ -66,18 +64,20 @@ class strand_queue final : public job, public std::enable_shared_from_this<stran
     innermost = frame.outer;
   }
 
+  // shutdown_now() has counted the tasks.
   std::size_t cancel(runner& here) noexcept override {
-    std::size_t cancelled = 0;
-    while (refill()) {
-      cancelled += pop().cancel(here);
-      seat_of(here).retired.add();
+    while (has_task()) {
+      do_next_task(seat_of(here));
     }
-    return cancelled;
+    return 0;
   }
 
  private:
-  // On top of an empty stack while the job exists. Null there means that the strand is idle.
-  link* busy() noexcept { return &busy_; }
+  [[nodiscard]] std::size_t count_waiting_tasks() const noexcept override {
+    std::size_t waiting = 0;
+    tasks_.for_each([&](const link& each) { waiting += each.work->spent() ? 0U : 1U; });
+    return waiting;
+  }
 
   void activate(admission granted, link* first) {
     self_ = shared_from_this();
@@ -88,7 +88,8 @@ class strand_queue final : public job, public std::enable_shared_from_this<stran
       } catch (const std::bad_alloc&) {
         // Only a lone task can be taken back. Others behind it have been promised a run.
         auto self = std::move(self_);
-        if (link* top = first; top_.compare_exchange_strong(top, nullptr)) {
+        if (const roster::reading inside(pool_->seats, &seat_of(*granted.submitter));
+            tasks_.try_to_take_back(first)) {
           throw;
         }
         self_ = std::move(self);
@@ -98,28 +99,31 @@ class strand_queue final : public job, public std::enable_shared_from_this<stran
   }
 
   // False if the strand has gone idle, and may be destroyed.
-  bool refill() noexcept {
-    if (ready_ != nullptr) {
-      return true;
-    }
-    if (link* top = top_.load(std::memory_order_relaxed); top == busy()) {
+  bool has_task() noexcept {
+    if (tasks_.looks_empty()) {
       auto self = std::move(self_);
-      if (top_.compare_exchange_strong(top, nullptr, std::memory_order_release,
-                                       std::memory_order_relaxed)) {
+      if (tasks_.try_to_rest()) {
         return false;
       }
       self_ = std::move(self);
     }
-    for (link* top = top_.exchange(busy(), std::memory_order_acquire); top != nullptr;) {
-      link* older = std::exchange(top->next, ready_);
-      ready_ = std::exchange(top, older);
-    }
     return true;
   }
 
-  job& pop() noexcept {
-    const std::unique_ptr<link> first(std::exchange(ready_, ready_->next));
-    return *first->work;
+  // Inside the gate, a task is taken either before shutdown_now() counts, or to be cancelled.
+  [[gnu::always_inline]] void do_next_task(seat& own) noexcept {
+    own.pool.seats.enter(own);
+    const bool cancelling = own.pool.has(pool_flag::cancelling);
+    link* const first = tasks_.pop();
+    roster::leave(own);
+    job& work = *first->work;
+    delete first;
+    if (cancelling) [[unlikely]] {
+      work.cancel(own);
+    } else {
+      run_job(work, own);
+    }
+    own.retired.add();
   }
 
   // To the back of the global queue.
@@ -132,12 +136,10 @@ class strand_queue final : public job, public std::enable_shared_from_this<stran
     }
   }
 
-  // These two belong to the job.
-  link* ready_ = nullptr;
-  std::shared_ptr<strand_queue> self_;
-
-  alignas(cache_line) std::atomic<link*> top_{nullptr};
-  link busy_;
+  std::shared_ptr<strand_queue> self_;  // the job's
+  strand_list<link> tasks_;
+  const std::shared_ptr<scheduler> pool_;
+  const side_queues::entry entry_;  // last, as it shows the rest to other threads
 };
 
 void append(strand_queue& queue, admission granted, job& work) {
@@ -161,6 +163,6 @@ bool runs_here(const strand_queue* queue) noexcept {
 
 strand::strand(thread_pool& pool)
     : pool_(detail::scheduler_of(pool).shared_from_this()),
-      queue_(std::make_shared<detail::strand_queue>()) {}
+      queue_(std::make_shared<detail::strand_queue>(pool_)) {}
 
 }  // namespace skua

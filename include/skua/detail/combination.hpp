@@ -10,6 +10,7 @@
 #include <exception>
 #include <skua/detail/export.hpp>
 #include <skua/detail/future_state.hpp>
+#include <skua/detail/share_count.hpp>
 #include <utility>
 #include <vector>
 
@@ -67,7 +68,9 @@ class SKUA_API any_of : public combination {
 
   // Null if some input has a value.
   [[nodiscard]] state_base* failure() const noexcept;
-  [[nodiscard]] std::size_t winner() const noexcept { return winner_; }
+  [[nodiscard]] std::size_t winner() const noexcept {
+    return winner_.load(std::memory_order_relaxed);
+  }
 
  protected:
   // Throws std::invalid_argument if there are no inputs.
@@ -83,8 +86,8 @@ class SKUA_API any_of : public combination {
   };
 
   std::vector<link> links_;
-  std::atomic<std::size_t> winner_{nobody};
-  std::atomic<std::size_t> unfinished_;
+  std::atomic<std::size_t> winner_{nobody};  // unfinished_ publishes it
+  share_count<std::size_t> unfinished_;
 };
 
 // `Gather` makes the result from a combination that has not failed.

@@ -2,21 +2,34 @@
 
 // A word that says when something is done, and that any number of threads can wait on. The thread
 // that finishes touches it once, so a waiter may destroy it the moment it sees `done`.
+//
+// Bits are only ever set. Every operation acquires and releases, so each bit publishes what its
+// setter did before.
 
 #include <atomic>
 #include <cstdint>
 #include <skua/detail/export.hpp>
+#include <skua/detail/sync.hpp>
 #include <skua/duration.hpp>
 
 namespace skua::detail {
 
-class SKUA_API completion {
+// The seam of the protocols that sleep on a word.
+struct SKUA_API futex_sync : native_sync {
+  // Sleeps if the word is `expected`, until a wake or the deadline. It may return for no reason.
+  static void sleep_on(const atomic<std::uint32_t>& word, std::uint32_t expected,
+                       deadline limit) noexcept;
+  // Uses the address only, as the word may be gone.
+  static void wake_all_on(const atomic<std::uint32_t>* word) noexcept;
+};
+
+template <class Sync>
+class SKUA_API basic_completion {
  public:
   static constexpr std::uint32_t done = 1;
   static constexpr std::uint32_t sleeper = 2;
   static constexpr std::uint32_t first_free_bit = 4;  // the rest are the owner's
 
-  // Every operation acquires and releases, so each bit publishes what its setter did before.
   [[nodiscard]] std::uint32_t bits() const noexcept {
     return word_.load(std::memory_order_acquire);
   }
@@ -29,6 +42,8 @@ class SKUA_API completion {
 
   // Fails, and updates `seen`, if the word is no longer `seen`.
   bool try_set(std::uint32_t& seen, std::uint32_t added) noexcept {
+    // No model needs the acquire on success, as every caller has acquired `seen` already. Arm has
+    // one instruction for both outcomes, so the acquire on failure pays for it anyway.
     return word_.compare_exchange_weak(seen, seen | added, std::memory_order_acq_rel,
                                        std::memory_order_acquire);
   }
@@ -44,7 +59,7 @@ class SKUA_API completion {
       return false;
     }
     if ((seen & sleeper) != 0) [[unlikely]] {
-      wake_sleepers(&word_);
+      Sync::wake_all_on(&word_);
     }
     return true;
   }
@@ -54,18 +69,23 @@ class SKUA_API completion {
     }
   }
 
-  // Spins briefly, then sleeps; a worker lets a spare stand in. False at the deadline.
-  bool wait_until(deadline limit) noexcept;
-
-  // The sleeping half of wait_until(), for a waiter that does its own spinning. It may return
-  // early, and says whether it is done.
-  bool sleep_until(deadline limit) noexcept;
+  // It may return early, and says whether it is done.
+  bool sleep_until(deadline limit) noexcept {
+    const std::uint32_t seen = set(sleeper) | sleeper;
+    if ((seen & done) == 0) {
+      Sync::sleep_on(word_, seen, limit);
+    }
+    return is_done();
+  }
 
  private:
-  // Uses the address only, as the word may be gone.
-  static void wake_sleepers(const std::atomic<std::uint32_t>* word) noexcept;
+  typename Sync::template atomic<std::uint32_t> word_{0};
+};
 
-  std::atomic<std::uint32_t> word_{0};
+class SKUA_API completion : public basic_completion<futex_sync> {
+ public:
+  // Spins briefly, then sleeps; a worker lets a spare stand in. False at the deadline.
+  bool wait_until(deadline limit) noexcept;
 };
 
 }  // namespace skua::detail

@@ -1,24 +1,18 @@
 #pragma once
 
-// What a future and its producer share. One word holds the whole protocol:
-//  - Whoever sets `claimed` produces the result: the worker that dequeues the job, a waiter that
-//    gets there first, or a canceller.
-//  - The state has two owners: the producer (a queue entry, a promise or an input) and the
-//    consumer (a future). The second to leave frees it.
-//  - Whoever is second to set `done` or `continued` calls the continuation.
+// What a future and its producer share. state_word.hpp has the protocol between them.
 
-#include <atomic>
 #include <concepts>
 #include <cstdint>
 #include <exception>
-
 #include <memory>
-#include <skua/detail/completion.hpp>
 #include <skua/detail/export.hpp>
 #include <skua/detail/job.hpp>
 #include <skua/detail/manual.hpp>
 #include <skua/detail/pooled.hpp>
 #include <skua/detail/runner.hpp>
+#include <skua/detail/share_count.hpp>
+#include <skua/detail/state_word.hpp>
 #include <skua/duration.hpp>
 #include <skua/options.hpp>
 #include <type_traits>
@@ -26,20 +20,8 @@
 
 namespace skua::detail {
 
-class state_base;
-
 // The pool id of a state that belongs to no pool.
 inline constexpr std::uint32_t no_pool = 0;
-
-class continuation {
- public:
-  // May return a state whose result it has just stored, for the caller to publish. That way a
-  // chain of any length completes in a loop.
-  virtual state_base* input_ready() noexcept = 0;
-
- protected:
-  ~continuation() = default;
-};
 
 // The consumer's share in a state.
 struct release_state {
@@ -57,28 +39,22 @@ class shared_input {
   [[nodiscard]] state_base& get() const noexcept { return *state_; }
 
   // False if the input is gone.
-  bool borrow() noexcept {
-    unsigned seen = shares_.load();
-    while (seen != 0 && !shares_.compare_exchange_weak(seen, seen + 1)) {
-    }
-    return seen != 0;
-  }
+  bool borrow() noexcept { return shares_.borrow(); }
 
   void give_back() noexcept {
-    if (--shares_ == 0) {
+    if (shares_.give_back()) {
       release_state{}(state_);
     }
   }
 
   // Trades the claimer's share for the state itself. Null if it is borrowed.
   state_handle<> take() noexcept {
-    unsigned alone = 1;
-    return state_handle<>(shares_.compare_exchange_strong(alone, 0) ? state_ : nullptr);
+    return state_handle<>(shares_.give_back_if_last() ? state_ : nullptr);
   }
 
  private:
   state_base* state_ = nullptr;
-  std::atomic<unsigned> shares_{1};
+  share_count<unsigned> shares_{1};
 };
 
 class SKUA_API state_base : public job, public pooled {
@@ -99,21 +75,16 @@ class SKUA_API state_base : public job, public pooled {
   bool request_cancel() noexcept;
 
   // A state takes one continuation. False, with no call to it, if the state is ready.
-  bool continue_with(continuation& next) noexcept {
-    link_.next = &next;
-    return (word_.set(continued) & completion::done) == 0;
-  }
+  bool continue_with(continuation& next) noexcept { return word_.continue_with(link_.next, next); }
 
-  [[nodiscard]] bool has_value() const noexcept {
-    return (word_.bits() & (completion::done | failed)) == completion::done;
-  }
+  [[nodiscard]] bool has_value() const noexcept { return word_.has_value(); }
 
   // These two are for a ready state with no value.
   [[noreturn]] void throw_error();
   [[noreturn]] void throw_error_and_keep_it();
 
   void release() noexcept {
-    if ((word_.bits() & producer_left) != 0 || (word_.set(consumer_left) & producer_left) != 0) {
+    if (word_.consumer_leaves()) {
       delete this;
     }
   }
@@ -132,7 +103,7 @@ class SKUA_API state_base : public job, public pooled {
   void publish() noexcept;
 
   // Keeps waiters from running the task, because it has a time or a turn to wait for.
-  void defer() noexcept { word_.preset(deferred); }
+  void defer() noexcept { word_.preset(state_bit::deferred); }
 
   // ---- The scheduler ----
 
@@ -147,7 +118,7 @@ class SKUA_API state_base : public job, public pooled {
 
   explicit state_base(std::uint32_t pool) noexcept : pool_id_(pool) {}
   state_base(passive /*tag*/, std::uint32_t pool) noexcept : pool_id_(pool) {
-    word_.preset(claimed);
+    word_.preset(state_bit::claimed);
   }
   virtual ~state_base() {
     if (error_) [[unlikely]] {
@@ -174,34 +145,25 @@ class SKUA_API state_base : public job, public pooled {
   state_base* schedule() noexcept;
 
   // For a producer that is not the scheduler. It publishes after a claim, and otherwise leaves.
-  bool claim(std::uint32_t added = 0) noexcept;
+  bool claim() noexcept;
   void leave() noexcept;
   void fail_quietly(std::exception_ptr error) noexcept;
 
- private:
-  static constexpr std::uint32_t claimed = completion::first_free_bit;
-  static constexpr std::uint32_t continued = claimed << 1;
-  static constexpr std::uint32_t producer_left = claimed << 2;
-  static constexpr std::uint32_t consumer_left = claimed << 3;
-  static constexpr std::uint32_t failed = claimed << 4;  // with no error_, it was cancelled
-  static constexpr std::uint32_t holds_place = claimed << 5;
-  static constexpr std::uint32_t deferred = claimed << 6;
-  static constexpr std::uint32_t never_started = claimed << 7;
-  static constexpr std::uint32_t needs_no_report = claimed << 8;
-  static constexpr std::uint32_t as_cancelled = never_started | failed;
-  static constexpr int claimer_shift = 16;  // the high half is the claiming worker's id
+  // As state_word::meet().
+  bool meet() noexcept { return word_.meet(); }
 
+ private:
   bool wait_slowly(deadline limit);
   void perform(runner* here) noexcept;
   void skip(runner* here) noexcept;
   void do_for_consumer(runner& here) noexcept;
   state_handle<> cancel_claimed() noexcept;
   void give_up_place(runner* here) noexcept;
-  state_base* finish(std::uint32_t added) noexcept;
+  state_base* finish(bool is_producer) noexcept;
   void finish_for_consumer() noexcept;
   void report_unread_error() noexcept;
 
-  completion word_;
+  state_word<> word_;
   std::uint32_t pool_id_;
   union {
     continuation* next;

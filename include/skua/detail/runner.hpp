@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cstdint>
 #include <exception>
+#include <skua/detail/counter.hpp>
 #include <skua/detail/export.hpp>
 #include <skua/detail/job.hpp>
 #include <skua/detail/origin.hpp>
@@ -15,22 +16,6 @@
 namespace skua::detail {
 
 class scheduler;
-
-// Written by one thread, so it needs no read-modify-write. Any thread may read it.
-class counter {
- public:
-  [[gnu::always_inline]] void add(std::uint64_t amount = 1) noexcept {
-    // Release, with get(): whoever sees a job counted as retired sees all that it did.
-    value_.store(value_.load(std::memory_order_relaxed) + amount, std::memory_order_release);
-  }
-
-  [[nodiscard]] std::uint64_t get() const noexcept {
-    return value_.load(std::memory_order_acquire);
-  }
-
- private:
-  std::atomic<std::uint64_t> value_{0};
-};
 
 // Tells the sleep protocol that a deque has jobs for thieves.
 struct SKUA_API announce_shared_jobs {

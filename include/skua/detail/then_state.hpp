@@ -2,7 +2,6 @@
 
 // The states behind future::then.
 
-#include <atomic>
 #include <cstdint>
 #include <exception>
 #include <future>
@@ -102,7 +101,7 @@ class flatten_state final : public future_state<T>, private continuation {
   state_base* input_ready() noexcept override {
     future_state<T>* source = inner();
     if (source != nullptr && !source->ready()) {
-      if (stop_wanted_.exchange(true)) {
+      if (this->meet()) {
         source->request_cancel();
       }
       if (source->continue_with(*this)) {
@@ -132,17 +131,16 @@ class flatten_state final : public future_state<T>, private continuation {
     }
   }
 
-  // Of this and input_ready(), the second to set the flag passes the request to the inner state.
+  // Of this and input_ready(), the second to come passes the request to the inner state.
   bool ask_to_stop() noexcept override {
     const bool never_starts = outer_->request_cancel();
-    if (stop_wanted_.exchange(true) && inner() != nullptr) {
+    if (this->meet() && inner() != nullptr) {
       return inner()->request_cancel();
     }
     return never_starts;
   }
 
   state_handle<future_state<future<T>>> outer_;
-  std::atomic<bool> stop_wanted_{false};
 };
 
 }  // namespace detail

@@ -294,6 +294,8 @@ class work_deque {
     for (;;) {
       const std::int32_t other_private = distance(seen.split, newest);
       if (other_private < 0 && seen.shared <= 0) {
+        // No model needs the release, as the tail only returns to the split. But in C++20 a relaxed
+        // store would end the release sequence that a raid() acquires the tail from.
         tail_.store(newest + 1, std::memory_order_release);
         return false;
       }
