@@ -49,7 +49,9 @@ bool descend(std::coroutine_handle<> from, std::coroutine_handle<> to) noexcept 
   return try_to_run_next(from, to) || !resume_until(to, from);
 }
 
-void resumption::run(runner& here) noexcept {
+void resumption::run(runner& /*here*/) noexcept { resume(waiter_); }
+
+void resumption::run_observed(runner& here) noexcept {
   const observed_scope observed(here, this, false);
   resume(waiter_);
 }
@@ -71,9 +73,12 @@ void resumption::note_made(std::uint32_t pool_id) const noexcept {
 // Once the job is queued, the coroutine may go on elsewhere, and this may be gone.
 void schedule_awaiter::await_suspend(std::coroutine_handle<> waiter) {
   waiter_ = waiter;
+  if (!delay_ && try_keep_as_next(pool_, *this)) {
+    return;
+  }
   note_made(id_of(pool_));
   if (!delay_) {
-    if (!submit_as_next(pool_, *this)) {
+    if (!submit_continuation(pool_, *this)) {
       throw rejected_error(rejection::shut_down);
     }
     return;

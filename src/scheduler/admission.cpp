@@ -223,9 +223,9 @@ bool submit_continuation(scheduler& pool, job& work, priority urgency) {
   return true;
 }
 
-bool submit_as_next(scheduler& pool, job& work) {
+bool try_keep_as_next(scheduler& pool, job& work) {
   if (!is_inside_unwatched(pool) || !current->is_worker() || !current->tasks.empty()) {
-    return submit_continuation(pool, work);
+    return false;
   }
   current->tasks.reserve_one();
   current->accepted.add();

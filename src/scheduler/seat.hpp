@@ -98,7 +98,7 @@ template <class... Params>
   }
 }
 
-// Every job that may be a task is run by this, or after the same test.
+// A job of unknown kind is run by this, or after the same test.
 inline void run_job(job& work, runner& here) noexcept {
   if (here.is_observed()) [[unlikely]] {
     work.run_observed(here);

@@ -2,8 +2,10 @@
 
 #include <gtest/gtest.h>
 
+#include <atomic>
 #include <chrono>
 #include <mutex>
+#include <optional>
 #include <skua/mutex.hpp>
 #include <skua/profiler.hpp>
 #include <skua/skua.hpp>
@@ -71,6 +73,44 @@ TEST_F(profiling, covers_every_way_to_make_work) {
     EXPECT_EQ(site.at("file"), __FILE__) << kind;
     EXPECT_GE(site.at("timed"), 1) << kind;
   }
+}
+
+TEST_F(profiling, sees_each_task_beside_the_hooks_when_the_queue_is_bounded) {
+  std::atomic<unsigned> hooked{0};
+  const pool_options options{
+      .threads = 1, .capacity = 1, .when_full = when_full::caller_runs, .before_task = [&] {
+        ++hooked;
+      }};
+  const json pool = record(options, [](thread_pool& subject) {
+    latch started;
+    latch released;
+    subject.execute([&] {
+      started.count_down();
+      released.wait();
+    });
+    started.wait();
+    subject.execute([] {});  // takes the one place
+    subject.execute([] {});  // runs here
+    released.count_down();
+    strand(subject).execute([] {});
+    subject.wait_idle();
+  });
+  EXPECT_EQ(hooked, 4U);
+  EXPECT_EQ(sum_over(pool.at("sites"), "timed"), 4U);
+  EXPECT_EQ(pool.at("guests").at("started"), 1);
+}
+
+TEST_F(profiling, sees_a_task_start_that_was_queued_before_the_recording) {
+  thread_pool pool({.threads = 1, .name = "subject"});
+  std::optional<profiler> recorder;
+  pool.execute([&] {
+    pool.execute([] {});
+    recorder.emplace(path);
+  });
+  pool.wait_idle();
+  recorder.reset();
+  const json summary = find_by(read_summary(path).at("pools"), "name", "subject");
+  EXPECT_EQ(sum_over(summary.at("workers"), "started"), 1U);
 }
 
 TEST_F(profiling, counts_a_timer_as_queued_only_once_it_is_due) {

@@ -30,6 +30,7 @@ SKUA_API bool descend(std::coroutine_handle<> from, std::coroutine_handle<> to) 
 class SKUA_API resumption : public job {
  public:
   void run(runner& here) noexcept final;
+  void run_observed(runner& here) noexcept final;
   // The coroutine goes on all the same, to unwind with cancelled_error.
   std::size_t cancel(runner& here) noexcept override;
 

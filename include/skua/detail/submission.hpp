@@ -43,9 +43,13 @@ SKUA_API void commit_unhindered(runner& submitter, job& work);
 // (the pool is shut down) or throws, the job is still the caller's.
 SKUA_API bool submit_continuation(scheduler& pool, job& work, priority urgency = priority::normal);
 
-// As submit_continuation(), for a job whose thread is about to be free. A worker with no other job
-// keeps it from thieves, since they could only move it to a colder cache.
-SKUA_API bool submit_as_next(scheduler& pool, job& work);
+// For a job whose thread is about to be free. A worker with no other job keeps it from thieves,
+// since they could only move it to a colder cache. Always false while a profiler watches.
+SKUA_API bool try_keep_as_next(scheduler& pool, job& work);
+
+inline bool submit_as_next(scheduler& pool, job& work) {
+  return try_keep_as_next(pool, work) || submit_continuation(pool, work);
+}
 
 class submission {
  public:
