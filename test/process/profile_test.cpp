@@ -16,6 +16,17 @@
 #include "support/sanitizers.hpp"
 #include "support/sync.hpp"
 
+#ifdef __linux__
+namespace {
+bool is_setuid = false;
+}  // namespace
+
+// What the C library does in a setuid program, which only root could make for the test.
+extern "C" char* secure_getenv(const char* name) noexcept {
+  return is_setuid ? nullptr : std::getenv(name);  // NOLINT(concurrency-mt-unsafe): as the original
+}
+#endif
+
 namespace skua::test {
 namespace {
 
@@ -76,6 +87,17 @@ TEST_F(profile_variable, writes_nothing_without_a_pool) {
   EXPECT_EQ(run([] {}), 0);
   EXPECT_TRUE(std::filesystem::is_empty(folder));
 }
+
+#ifdef __linux__
+TEST_F(profile_variable, is_ignored_in_a_setuid_program) {
+  EXPECT_EQ(run([] {
+              is_setuid = true;
+              run_pool("privileged");
+            }),
+            0);
+  EXPECT_TRUE(std::filesystem::is_empty(folder));
+}
+#endif
 
 TEST_F(profile_variable, records_a_static_pool) {
   EXPECT_EQ(run([] {
