@@ -33,7 +33,8 @@ class node {
     require(value_ && value_->is_number() && value_->get<double>() >= 0 &&
                 value_->get<double>() <= 0x1p64,
             "a number from 0 to 2^64");
-    to = value_->get<double>();
+    // No figure is meant to be this small, and dividing by it could overflow.
+    to = value_->get<double>() < 1e-6 ? 0 : value_->get<double>();
   }
 
   void into(std::uint64_t& to) const {

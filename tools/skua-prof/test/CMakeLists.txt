@@ -1,11 +1,20 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+if(SKUA_SANITIZE MATCHES "fuzzer")
+  add_executable(skua-prof-fuzz fuzz_target.cpp)
+  target_link_libraries(skua-prof-fuzz PRIVATE skua-prof-core nlohmann_json::nlohmann_json)
+  target_link_options(skua-prof-fuzz PRIVATE -fsanitize=fuzzer)
+  skua_warnings(skua-prof-fuzz)
+  return()
+endif()
+
 add_executable(skua-prof-subject subject.cpp)
 target_link_libraries(skua-prof-subject PRIVATE skua::skua)
 skua_warnings(skua-prof-subject)
 
-add_executable(skua-prof-test chart_test.cpp command_test.cpp reader_test.cpp report_test.cpp)
+add_executable(skua-prof-test
+  chart_test.cpp command_test.cpp fuzz_target.cpp reader_test.cpp report_test.cpp)
 target_link_libraries(skua-prof-test PRIVATE
   skua-prof-core nlohmann_json::nlohmann_json GTest::gtest_main)
 target_compile_definitions(skua-prof-test PRIVATE

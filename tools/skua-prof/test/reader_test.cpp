@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "fuzz_target.hpp"
 #include "support.hpp"
 
 namespace skua::prof::test {
@@ -83,6 +84,14 @@ TEST(reader, leaves_out_a_damaged_event) {
   const recording recorded = parse_recording(replaced(fixture(), "\"ts\":3500,", "\"ts\":[],"));
   EXPECT_EQ(recorded.slices.size(), 2U);
   EXPECT_TRUE(has(recorded.damage.at(0), "left out: 1."));
+}
+
+TEST(reader, leads_to_sound_reports_on_each_file_that_the_fuzzer_found) {
+  std::size_t read = 0;
+  for (const auto& file : std::filesystem::directory_iterator(SKUA_PROF_TEST_DIR "/found")) {
+    EXPECT_NO_THROW(read += check_reports_on(contents(file.path())) ? 1U : 0U) << file.path();
+  }
+  EXPECT_GT(read, 0U);
 }
 
 TEST(distribution, interpolates_percentiles_up_to_the_longest_time) {
