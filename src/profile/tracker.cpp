@@ -1,7 +1,7 @@
 #include "profile/tracker.hpp"
 
 #include <algorithm>
-#include <atomic>
+#include <skua/per_thread.hpp>
 #include <utility>
 
 #include "scheduler/this_thread.hpp"
@@ -50,13 +50,6 @@ std::uint64_t measure_clock_cost() {
   return least;
 }
 
-// Unlike the OS's id, it costs no system call and is never reused.
-std::uint64_t thread_serial() {
-  static constinit std::atomic<std::uint64_t> last{0};
-  thread_local const std::uint64_t own = ++last;
-  return own;
-}
-
 }  // namespace
 
 tracker::tracker(std::shared_ptr<pool_record> pool, const seat& own)
@@ -69,7 +62,8 @@ tracker::tracker(std::shared_ptr<pool_record> pool, const seat& own)
 
 tracker::~tracker() { record_.in_use = false; }
 
-// A seat passes from thread to thread.
+// A seat passes from thread to thread. Unlike the OS's id, a serial costs no system call and is
+// never reused.
 std::uint32_t tracker::identify() noexcept {
   if (std::exchange(thread_serial_, thread_serial()) != thread_serial()) {
     producing_since_.reset();
