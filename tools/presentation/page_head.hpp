@@ -51,6 +51,7 @@ tbody tr { border-top: 1px solid var(--rule); }
 tbody tr:hover { background: var(--page); }
 tbody th { font: 13px var(--mono); }
 th:first-child { min-width: 150px; padding-left: 0; text-align: left; white-space: normal; }
+tr > :nth-child(2):last-child { width: 70%; text-align: left; white-space: normal; }
 </style>
 )";
 

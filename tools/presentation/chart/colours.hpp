@@ -11,6 +11,7 @@ inline constexpr const char* sky = "#7cc6f0";
 inline constexpr const char* red = "#d55e00";
 inline constexpr const char* violet = "#8a63d2";
 inline constexpr const char* olive = "#8f8f2e";
+inline constexpr const char* slate = "#9aa4b0";
 inline constexpr const char* grey = "#9aa4b066";
 
 }  // namespace skua::chart::colours

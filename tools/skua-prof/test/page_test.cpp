@@ -13,7 +13,7 @@ TEST_F(page, shows_the_findings_and_every_chart_in_chromium) {
   recording recorded = with_awkward_names();
   recorded.pools[0].workers[1].stolen_from[0].count = 5;
   write("page.html", html_report(recorded, findings_about(recorded.program)));
-  write("inspect.html", contents(SKUA_PROF_TEST_DIR "/inspect.html"));
+  write("inspect.html", contents(SKUA_PROF_TEST_DIR "/../../presentation/inspect.html"));
 
   // Chromium does not start as root with its sandbox.
   const std::string sandbox = geteuid() == 0 ? " --no-sandbox" : "";
