@@ -23,20 +23,25 @@ class forager::inside_gate : roster::reading {
 };
 
 forager::forager(seat& own, const fairness& pace) noexcept
-    : own_(own), pool_(own.pool), pace_(pace), next_victim_(own.worker_id) {}
+    : own_(own), pool_(own.pool), pace_(pace), random_(own.worker_id), patrolled_(own.worker_id) {}
 
 void forager::check_cancelling() noexcept { const inside_gate inside(*this); }
 
-job* forager::look() noexcept {
+job* forager::look(reach in_queue) noexcept {
   if (std::exchange(catching_up_, false)) {
     let_batch_form(pool_.options.spin.get());
   }
   const inside_gate inside(*this);
   job* found = take_one(lane::high);
-  found = found != nullptr ? found : take_batch();
-  found = found != nullptr
-              ? found
-              : visit_victims(victims_per_look, [&](seat& victim) { return rob(victim, false); });
+  found = found != nullptr ? found : take_batch(in_queue);
+  if (found == nullptr) {
+    std::size_t start = draw_victim();
+    found =
+        visit_victims(start, victims_per_look, [&](seat& victim) { return rob(victim, false); });
+  }
+  if (found == nullptr && pool_.queue.is_sharded() && sees_low()) {
+    found = take_batch(reach::everywhere);
+  }
   return found != nullptr ? found : take_one(lane::low);
 }
 
@@ -45,15 +50,16 @@ job* forager::sweep() noexcept {
   // Jobs stay in a searcher's own deques if there was no memory to hand them over.
   job* found = own_.tasks.pop();
   found = found != nullptr ? found : own_.inbox.pop();
-  found = found != nullptr ? found : look();
+  found = found != nullptr ? found : look(reach::everywhere);
+  std::size_t start = draw_victim();
   return found != nullptr
              ? found
-             : visit_victims(SIZE_MAX, [&](seat& victim) { return rob(victim, true); });
+             : visit_victims(start, SIZE_MAX, [&](seat& victim) { return rob(victim, true); });
 }
 
 job* forager::patrol(deadline stalled_before) noexcept {
   const inside_gate inside(*this);
-  return visit_victims(victims_per_look, [&](seat& victim) {
+  return visit_victims(patrolled_, victims_per_look, [&](seat& victim) {
     const bool stalled = victim.heartbeat.load(std::memory_order_relaxed) < stalled_before;
     return stalled ? rob(victim, true) : nullptr;
   });
@@ -74,7 +80,7 @@ job* forager::take_high() noexcept {
 
 job* forager::take_normal() noexcept {
   const inside_gate inside(*this);
-  return take_batch();
+  return take_batch(reach::everywhere);
 }
 
 job* forager::take_low() noexcept {
@@ -93,7 +99,7 @@ job* forager::take_one(lane where) noexcept {
   return found;
 }
 
-job* forager::take_batch() noexcept {
+job* forager::take_batch(reach how_far) noexcept {
   if (pool_.queue.size(lane::handed_over) == 0) [[likely]] {
     behind_handed_over_.reset();
   } else if (!behind_handed_over_.runs_out()) {
@@ -101,7 +107,7 @@ job* forager::take_batch() noexcept {
   }
   const auto room = room_in(own_.inbox, pace_.stride());
   notify(own_, &observer::dequeue_starts);
-  const auto taken = room.first(pool_.queue.pop(own_.tokens, lane::normal, room));
+  const auto taken = room.first(pool_.queue.pop(own_.tokens, lane::normal, room, how_far));
   notify(own_, &observer::dequeue_ends, taken.size());
   catching_up_ = taken.size() > 1 && taken.size() < room.size();
   for (const job* each : taken) {
@@ -111,13 +117,22 @@ job* forager::take_batch() noexcept {
   return keep(own_.inbox, taken);
 }
 
-// Goes round the victims in turn, so each is reached in time however few a look takes in.
+// Thieves that go round in turn end up in a convoy, robbing each other of crumbs. So each starts at
+// random. The lowest numbers are woken first, so a worker that has just woken looks below its own.
+std::size_t forager::draw_victim() noexcept {
+  const std::size_t victims = pool_.seats.victims().size();
+  const std::size_t range = std::exchange(just_woken_, false) ? own_.worker_id : victims;
+  random_ = (random_ * 6364136223846793005U) + 1442695040888963407U;  // Knuth's MMIX generator
+  return static_cast<std::size_t>(((random_ >> 32) * range) >> 32);
+}
+
+// Goes on from `position`, so a caller that keeps it reaches every victim in time.
 template <class Rob>
-job* forager::visit_victims(std::size_t most, Rob rob) noexcept {
+job* forager::visit_victims(std::size_t& position, std::size_t most, Rob rob) noexcept {
   const auto victims = pool_.seats.victims();
   for (std::size_t left = std::min(most, victims.size()); left > 0; --left) {
-    next_victim_ = next_victim_ + 1 < victims.size() ? next_victim_ + 1 : 0;
-    seat& victim = *victims[next_victim_];
+    position = position + 1 < victims.size() ? position + 1 : 0;
+    seat& victim = *victims[position];
     if (job* found = &victim != &own_ ? rob(victim) : nullptr) {
       return found;
     }

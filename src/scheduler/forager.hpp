@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <skua/detail/job.hpp>
 #include <skua/duration.hpp>
 #include <span>
@@ -20,8 +21,12 @@ class forager {
  public:
   forager(seat& own, const fairness& pace) noexcept;
 
-  // The global queue, then a few victims. Its cost does not grow with the pool.
-  job* look() noexcept;
+  // The global queue, then a few victims. Nearby, its cost grows with neither the workers nor the
+  // producers.
+  job* look(reach in_queue) noexcept;
+
+  // Call this after a sleep.
+  void restart() noexcept { just_woken_ = true; }
 
   // Every victim, private jobs included.
   job* sweep() noexcept;
@@ -42,9 +47,10 @@ class forager {
   class inside_gate;
 
   job* take_one(lane where) noexcept;
-  job* take_batch() noexcept;
+  job* take_batch(reach how_far) noexcept;
+  std::size_t draw_victim() noexcept;
   template <class Rob>
-  job* visit_victims(std::size_t most, Rob rob) noexcept;
+  job* visit_victims(std::size_t& position, std::size_t most, Rob rob) noexcept;
   job* rob(seat& victim, bool raid) noexcept;
   std::span<job*> room_in(job_deque& deque, std::size_t wanted) noexcept;
   static job* keep(job_deque& deque, std::span<job*> jobs) noexcept;
@@ -53,7 +59,9 @@ class forager {
   scheduler& pool_;
   const fairness& pace_;
   patience behind_handed_over_;
-  std::size_t next_victim_;
+  std::uint64_t random_;
+  std::size_t patrolled_;
+  bool just_woken_ = false;
   bool catching_up_ = false;
   std::array<job*, largest_batch> batch_{};
 };

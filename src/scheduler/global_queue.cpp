@@ -14,6 +14,26 @@ struct alignas(std::max_align_t) size_prefix {
 
 }  // namespace
 
+void global_queue::choose_home(tokens& own) noexcept {
+  const std::size_t number = producers_.fetch_add(1, std::memory_order_relaxed);
+  own.home_ = static_cast<std::uint8_t>(number / producers_per_shard % most_shards);
+}
+
+// Each shard goes first in turn, so a busy one cannot starve a quiet one.
+std::size_t global_queue::pop_from_shards(tokens& own, std::span<job*> jobs,
+                                          reach how_far) noexcept {
+  const std::size_t count = shards();
+  for (std::size_t left = how_far == reach::nearby ? 1 : count; left > 0; --left) {
+    own.next_ = static_cast<std::uint8_t>((own.next_ + 1U) % count);
+    if (const std::size_t taken = pop_from(own.next_, own, jobs)) {
+      own.fruitful_ = own.next_;
+      return taken;
+    }
+  }
+  const bool tried = how_far == reach::everywhere || own.fruitful_ == own.next_;
+  return tried ? 0 : pop_from(own.fruitful_, own, jobs);
+}
+
 void* global_queue::traits::malloc(std::size_t size) noexcept {
   const std::size_t total = sizeof(size_prefix) + size;
   try {

@@ -1,13 +1,20 @@
 #pragma once
 
-// The queue that all threads share: one moodycamel queue for each lane. Callers are inside the
-// roster's gate, so that renew() can replace the queues and with them the memory that they keep.
+// The queue that all threads share, made of moodycamel queues. Callers are inside the roster's
+// gate, so that renew() can replace the queues and with them the memory that they keep.
+//
+// A dequeue from one of those reads every producer's lines until its batch is full, and a full one
+// writes a word that all consumers share. So the normal lane is in shards of a few producers each.
+// The other lanes have one queue.
 
+#include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <skua/detail/job.hpp>
+#include <skua/detail/sync.hpp>
 #include <span>
 
 #include "memory/lock_free_queue.hpp"
@@ -20,22 +27,59 @@ enum class lane : std::uint8_t { high, handed_over, normal, low };
 
 inline constexpr std::array all_lanes{lane::high, lane::handed_over, lane::normal, lane::low};
 
+// Nearby is two shards: the one whose turn it is, and the one that last had jobs.
+enum class reach : std::uint8_t { nearby, everywhere };
+
 class global_queue {
+  static constexpr std::size_t producers_per_shard = 4;
+  static constexpr std::size_t most_shards = 16;
+  static constexpr std::size_t queue_count = all_lanes.size() - 1 + most_shards;
+
  public:
-  using tokens = std::array<queue_tokens, all_lanes.size()>;
+  // One thread's way into every queue.
+  class tokens {
+   public:
+    auto begin() noexcept { return each_.begin(); }
+    auto end() noexcept { return each_.end(); }
+
+   private:
+    friend global_queue;
+
+    std::uint8_t home_ = 0;      // the shard that it pushes to, once it has a producer token there
+    std::uint8_t next_ = 0;      // the shard whose turn it is
+    std::uint8_t fruitful_ = 0;  // the last one that had jobs
+    std::array<queue_tokens, queue_count> each_;
+  };
 
   global_queue() noexcept { renew(); }
 
   // False if memory ran out.
   [[nodiscard]] bool push(tokens& own, lane where, job* work) noexcept {
-    return lanes_[index(where)]->push(own[index(where)], work);
+    if (where == lane::normal && !own.each_[own.home_].producer) [[unlikely]] {
+      choose_home(own);
+    }
+    const std::size_t chosen = where == lane::normal ? own.home_ : index(where);
+    return queues_[chosen]->push(own.each_[chosen], work);
   }
 
-  std::size_t pop(tokens& own, lane where, std::span<job*> jobs) noexcept {
-    return lanes_[index(where)]->pop(own[index(where)], jobs);
+  std::size_t pop(tokens& own, lane where, std::span<job*> jobs,
+                  reach how_far = reach::everywhere) noexcept {
+    if (where == lane::normal && is_sharded()) {
+      return pop_from_shards(own, jobs, how_far);
+    }
+    return pop_from(index(where), own, jobs);
   }
 
-  [[nodiscard]] std::size_t size(lane where) const noexcept { return lanes_[index(where)]->size(); }
+  // True if `reach::nearby` can miss a job.
+  [[nodiscard]] bool is_sharded() const noexcept { return shards() > 1; }
+
+  [[nodiscard]] std::size_t size(lane where) const noexcept {
+    std::size_t total = 0;
+    for (std::size_t i = where == lane::normal ? shards() : 1; i-- > 0;) {
+      total += queues_[index(where) + i]->size();
+    }
+    return total;
+  }
 
   [[nodiscard]] std::size_t size() const noexcept {
     std::size_t total = 0;
@@ -47,9 +91,10 @@ class global_queue {
 
   // The queue must be empty, and every token destroyed.
   void renew() noexcept {
-    for (auto& queue : lanes_) {
+    for (auto& queue : queues_) {
       queue.emplace();
     }
+    producers_.store(0, std::memory_order_relaxed);
   }
 
  private:
@@ -57,17 +102,44 @@ class global_queue {
   struct traits : queue_traits {
     // Large enough to spread a block's header thinly, and small enough for the pooled allocator.
     static constexpr std::size_t BLOCK_SIZE = 128;
-    // Consumers move on after every full batch, so a busy producer cannot starve a quiet one.
-    static constexpr std::uint32_t EXPLICIT_CONSUMER_CONSUMPTION_QUOTA_BEFORE_ROTATE = 1;
+    // pop_from() does the rotating. moodycamel's moves each consumer on by the batches that all
+    // have taken, so two that alternate between two producers stay on the same one.
+    static constexpr std::uint32_t EXPLICIT_CONSUMER_CONSUMPTION_QUOTA_BEFORE_ROTATE = UINT32_MAX;
 
     static void* malloc(std::size_t size) noexcept;
     static void free(void* memory) noexcept;
   };
   // NOLINTEND(readability-identifier-naming)
 
-  static std::size_t index(lane where) { return static_cast<std::size_t>(where); }
+  // A lane's first queue. The shards come first, then the other lanes.
+  static std::size_t index(lane where) {
+    constexpr std::array<std::size_t, all_lanes.size()> first{most_shards, most_shards + 1, 0,
+                                                              most_shards + 2};
+    return first[static_cast<std::size_t>(where)];
+  }
 
-  std::array<std::optional<lock_free_queue<job*, traits>>, all_lanes.size()> lanes_;
+  // Those in use. A producer is counted before it pushes, so whatever shows a thread the job shows
+  // it the shard too.
+  [[nodiscard]] std::size_t shards() const noexcept {
+    const std::size_t producers = producers_.load(std::memory_order_relaxed);
+    return std::min((producers + producers_per_shard - 1) / producers_per_shard, most_shards);
+  }
+
+  std::size_t pop_from(std::size_t chosen, tokens& own, std::span<job*> jobs) noexcept {
+    const std::size_t taken = queues_[chosen]->pop(own.each_[chosen], jobs);
+    // A short batch has been to every producer. A full one may have passed a quiet producer over,
+    // and each new token starts at the next one.
+    if (taken == jobs.size()) {
+      own.each_[chosen].consumer.reset();
+    }
+    return taken;
+  }
+
+  void choose_home(tokens& own) noexcept;
+  std::size_t pop_from_shards(tokens& own, std::span<job*> jobs, reach how_far) noexcept;
+
+  alignas(cache_line) std::atomic<std::size_t> producers_{0};  // of the normal lane, so far
+  alignas(cache_line) std::array<std::optional<lock_free_queue<job*, traits>>, queue_count> queues_;
 };
 
 }  // namespace skua::detail

@@ -3,8 +3,8 @@
 // Decides who searches, who sleeps and who is woken. It knows nothing of queues or jobs.
 //
 // A pool has a number of places, and a thread needs one to search or to run jobs. One word holds
-// the vacant places, the searchers, and the backlog: a count of waiting jobs that may be too high
-// and stops at `many`.
+// the vacant places, the searchers, the busy threads, and the backlog: a count of waiting jobs that
+// may be too high and stops at `many`.
 //
 // Invariants:
 //  1. If a job waits and its announcement is over, the backlog is not `none`, or a thread has
@@ -21,6 +21,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <skua/detail/sync.hpp>
+#include <utility>
 
 #include "scheduler/parking_lot.hpp"
 
@@ -39,7 +40,9 @@ template <sleep_host Host, class Semaphore, class Sync = native_sync>
 class sleep_protocol {
  public:
   sleep_protocol(Host host, std::int32_t places, std::size_t most_threads)
-      : host_(host), lot_(most_threads), word_(pack({places, 0, backlog::none})) {}
+      : host_(host),
+        lot_(most_threads),
+        word_(pack({.vacant = static_cast<std::int16_t>(places)})) {}
 
   // ---- Any thread ----
 
@@ -53,7 +56,7 @@ class sleep_protocol {
 
   // A blocked thread takes its place back with -1, even if none is vacant.
   void add_places(std::int32_t count) noexcept {
-    update([&](state& next) { next.vacant += count; });
+    update([&](state& next) { next.vacant = static_cast<std::int16_t>(next.vacant + count); });
   }
 
   // Makes a parked thread's sleep() return false.
@@ -63,23 +66,40 @@ class sleep_protocol {
   [[nodiscard]] std::size_t searchers() const noexcept { return load().searchers; }
   [[nodiscard]] bool crowded() const noexcept { return load().vacant < 0; }
 
-  // ---- A thread that has a place and is not searching ----
+  // ---- A busy thread: one that has had a place since it last searched ----
 
-  void start_searching() noexcept {
-    update([](state& next) { ++next.searchers; });
-  }
+  // True if no thread is busy now. The caller then sees all that each did while it was.
+  bool start_searching() noexcept { return write(become_searcher).busy == 0; }
 
   // After claim_lone_job(), if the job was not found.
-  void resume_searching() noexcept {
-    update([](state& next) {
-      ++next.searchers;
-      next.waiting = backlog::many;
-    });
+  bool resume_searching() noexcept {
+    return write([](state& next) {
+             become_searcher(next);
+             next.waiting = backlog::many;
+           }).busy == 0;
+  }
+
+  // Wakes one more searcher than invariant 2 asks for, unless `most_awake` threads have places or
+  // half of those are searching.
+  void recruit(std::size_t most_awake) noexcept {
+    const auto take_spare_place = [&](state& next) {
+      const bool wanted = next.waiting == backlog::many && next.vacant > 0 &&
+                          next.searchers < next.busy &&
+                          std::size_t{next.searchers} + next.busy < most_awake;
+      take_place(next);
+      return wanted;
+    };
+    if (try_write(take_spare_place)) {
+      hand_on_place();
+    }
   }
 
   // True if there were too few places, and this thread has given up its own.
   bool leave_if_crowded() noexcept {
-    return try_write([](state& next) { return next.vacant++ < 0; });
+    return try_write([](state& next) {
+      --next.busy;
+      return next.vacant++ < 0;
+    });
   }
 
   // ---- A searcher ----
@@ -88,16 +108,13 @@ class sleep_protocol {
   // and looking second is what keeps it from paying for an older job with a newer one's count.
   bool claim_lone_job() noexcept {
     return try_write([](state& next) {
-      const bool lone = next.waiting == backlog::one;
-      next = {next.vacant, static_cast<std::uint16_t>(next.searchers - 1), backlog::none};
-      return lone;
+      become_busy(next);
+      return std::exchange(next.waiting, backlog::none) == backlog::one;
     });
   }
 
   // After finding a job in any other way.
-  void stop_searching() noexcept {
-    update([](state& next) { --next.searchers; });
-  }
+  void stop_searching() noexcept { update(become_busy); }
 
   // False if the backlog was `none`, or has been proved so.
   bool work_remains() noexcept {
@@ -107,7 +124,14 @@ class sleep_protocol {
     if (host_.sees_work()) {
       return true;
     }
-    write([](state& next) { next.waiting = backlog::recounting; });
+    // One recount at a time, or every spinner would interrupt every core when the work runs out.
+    const auto start_recount = [](state& next) {
+      const backlog before = std::exchange(next.waiting, backlog::recounting);
+      return before == backlog::one || before == backlog::many;
+    };
+    if (!try_write(start_recount)) {
+      return waiting() != backlog::none;
+    }
     // With announce(): either we see the job, or its announcer sees that the backlog is no longer
     // `many` and spoils the recount.
     Sync::heavy_fence();
@@ -144,15 +168,31 @@ class sleep_protocol {
 
  private:
   struct state {
-    std::int32_t vacant;
-    std::uint16_t searchers;
-    backlog waiting;
+    std::int16_t vacant = 0;
+    std::uint16_t searchers = 0;
+    std::uint16_t busy = 0;
+    backlog waiting = backlog::none;
   };
 
   static std::uint64_t pack(state value) { return std::bit_cast<std::uint64_t>(value); }
 
   [[nodiscard]] state load() const noexcept {
     return std::bit_cast<state>(word_.load(std::memory_order_relaxed));
+  }
+
+  static void become_busy(state& next) {
+    --next.searchers;
+    ++next.busy;
+  }
+
+  static void become_searcher(state& next) {
+    --next.busy;
+    ++next.searchers;
+  }
+
+  static void take_place(state& next) {
+    --next.vacant;
+    ++next.searchers;
   }
 
   static void give_up_place(state& next) {
@@ -165,8 +205,7 @@ class sleep_protocol {
     if (next.waiting == backlog::none || next.searchers != 0 || next.vacant <= 0) {
       return false;
     }
-    --next.vacant;
-    ++next.searchers;
+    take_place(next);
     return true;
   }
 

@@ -13,14 +13,18 @@
 
 namespace skua::detail {
 
+inline void pause_for(std::chrono::nanoseconds time) noexcept {
+  for (const deadline end = clock::now() + time; clock::now() < end;) {
+    platform::relax_cpu();
+  }
+}
+
 // A consumer that keeps pace with a producer takes the queue's cache lines from it for each item.
 // So after a short batch, it waits until a longer one has had time to form.
 inline void let_batch_form(
     std::chrono::nanoseconds most = std::chrono::nanoseconds::max()) noexcept {
   constexpr std::chrono::nanoseconds pause{2000};
-  for (const deadline end = clock::now() + std::min(pause, most); clock::now() < end;) {
-    platform::relax_cpu();
-  }
+  pause_for(std::min(pause, most));
 }
 
 class spinner {

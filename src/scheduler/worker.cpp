@@ -27,10 +27,7 @@ bool worker::run() noexcept {
 
   waking reason{};
   while ((reason = rest()) == waking::to_work) {
-    job* next = search();
-    if (next == nullptr) {
-      own_.useless_wakes.add();
-    }
+    job* next = search_after_waking();
     for (; next != nullptr; next = next_job()) {
       if (const auto detours = own_.detours.load(std::memory_order_relaxed); detours == 0)
           [[likely]] {
@@ -70,11 +67,12 @@ bool worker::run() noexcept {
   if (job* next = own_.inbox.pop()) {
     return next;
   }
-  if (job* next = forager_.look()) {
+  if (job* next = forager_.look(reach::nearby)) {
     return next;
   }
-  pool_.sleep.start_searching();
-  pool_.notice_idleness(&own_);
+  if (pool_.sleep.start_searching()) {
+    pool_.notice_idleness(&own_);  // it reads every seat, so it is left to the last busy worker
+  }
   return search();
 }
 

@@ -26,6 +26,7 @@ class worker {
   job* next_job() noexcept;
   job* pick_out_of_turn() noexcept;
   job* take_turn() noexcept;
+  job* search_after_waking() noexcept;
   job* search() noexcept;
   job* poll() noexcept;
   job* dig() noexcept;
@@ -42,6 +43,7 @@ class worker {
   spinner spinner_;
   dig_pacer digs_;
   bool searching_ = false;
+  unsigned polls_ = 0;  // in the latest search
 };
 
 }  // namespace skua::detail

@@ -49,6 +49,7 @@ worker::waking worker::wake_up() noexcept {
   own_.wakes.add();
   spinner_.learn();
   fair_.restart();
+  forager_.restart();
   return waking::to_work;
 }
 

@@ -97,6 +97,7 @@ struct pool {
   int running = 0;  // in a job, and outside a blocking scope
   int returns_from_scope = 0;
   int stuck = 0;
+  bool idleness_noticed = true;  // a worker has looked for it since the last job started
 };
 
 bool host::sees_work() const {
@@ -119,7 +120,11 @@ class worker {
     pool_.sleep.add_places(0);
     while (rest()) {
       expect(pool_.sleep.searchers() > 0, "a woken thread sees the word that woke it");
-      for (job* next = search(); next != nullptr; next = next_job()) {
+      job* next = search();
+      if (next != nullptr && choose(2) == 0) {
+        pool_.sleep.recruit(most_workers);
+      }
+      for (; next != nullptr; next = next_job()) {
         if (!perform(*next)) {
           ++pool_.stuck;
           return false;
@@ -135,6 +140,7 @@ class worker {
   bool perform(job& work) {
     expect(!work.taken && work.payload.read() == 1, "a job runs once");
     work.taken = true;
+    pool_.idleness_noticed = false;
     expect(++pool_.running <= pool_.limits.places + pool_.returns_from_scope,
            "no job starts without a place");
     for (unsigned i = 0; i < work.children; ++i) {
@@ -183,6 +189,7 @@ class worker {
   job* next_job() {
     if (pool_.sleep.crowded() && pool_.sleep.leave_if_crowded()) {
       hand_over_jobs();
+      notice_idleness_if(true);
       searching_ = false;
       return nullptr;
     }
@@ -191,9 +198,11 @@ class worker {
     if (next != nullptr) {
       return next;
     }
-    pool_.sleep.start_searching();
+    notice_idleness_if(pool_.sleep.start_searching());
     return search();
   }
+
+  void notice_idleness_if(bool last) { pool_.idleness_noticed |= last && pool_.running == 0; }
 
   job* search() {
     searching_ = true;
@@ -225,7 +234,7 @@ class worker {
     }
     job* found = look();
     if (waiting == backlog::one && found == nullptr) {
-      pool_.sleep.resume_searching();
+      notice_idleness_if(pool_.sleep.resume_searching());
     } else if (waiting != backlog::one && found != nullptr) {
       pool_.sleep.stop_searching();
     }
@@ -311,6 +320,7 @@ class pool_scenario final : public scenario {
     expect(all_taken || pool_.running >= pool_.limits.places ||
                pool_.stuck >= pool_.threads.available(),
            "no job waits while a place and a thread can be had");
+    expect(pool_.idleness_noticed || pool_.stuck > 0, "the last busy worker looks for idleness");
     expect(pool_.sleep.searchers() == 0, "no sleeping thread counts as a searcher");
   }
 
