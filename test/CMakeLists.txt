@@ -1,5 +1,4 @@
-find_package(GTest REQUIRED)
-find_package(nlohmann_json 3.10 REQUIRED)
+include(dependencies.cmake)
 include(GoogleTest)
 
 # In seconds, far above what a slow machine needs: only a hang reaches them.
@@ -25,36 +24,102 @@ target_compile_features(skua-internals PUBLIC cxx_std_20)
 target_include_directories(skua-internals PUBLIC
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(skua-internals SYSTEM PUBLIC ${skua_concurrentqueue_dir})
-target_link_libraries(skua-internals PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(skua-internals PUBLIC
+  Threads::Threads ${CMAKE_DL_LIBS} ${skua_system_libraries})
 
-function(add_google_test target label)
-  add_executable(${target} ${ARGN} ${support_sources})
-  target_link_libraries(${target} PRIVATE
-    skua-internals GTest::gtest_main nlohmann_json::nlohmann_json)
-  skua_warnings(${target})
-  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT ${test_time_limit}
-    PROPERTIES LABELS ${label} TIMEOUT ${test_time_limit})
+add_library(skua-test-support INTERFACE)
+target_include_directories(skua-test-support INTERFACE
+  ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(skua-test-support INTERFACE
+  GTest::gtest_main nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+string(TOUPPER SKUA_TEST_${skua_platform} platform_macro)
+target_compile_definitions(skua-test-support INTERFACE ${platform_macro})
+string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/support/${system})
+  add_library(skua-test-system STATIC support/${system}/system.cpp)
+  target_include_directories(skua-test-system PRIVATE .)
+  target_compile_definitions(skua-test-system INTERFACE SKUA_TEST_INSPECTS_THREADS)
+  skua_warnings(skua-test-system)
+  target_link_libraries(skua-test-support INTERFACE skua-test-system)
+endif()
+if(WIN32)
+  # Many templates make more sections than an ordinary object file holds. Asio needs the sockets.
+  target_compile_options(skua-test-support INTERFACE -Wa,-mbig-obj)
+  target_link_libraries(skua-test-support INTERFACE ws2_32 mswsock)
+endif()
+
+# What `tools/dev platform` builds.
+add_custom_target(skua-platform-checks)
+
+# Sets `result` to those of the sources that include a header from src/.
+function(select_internal result)
+  set(selected "")
+  foreach(source IN LISTS ARGN)
+    file(STRINGS ${source} includes REGEX "^#include \"")
+    list(TRANSFORM includes REPLACE "^#include \"([^\"]*)\".*" "${PROJECT_SOURCE_DIR}/src/\\1")
+    foreach(header IN LISTS includes)
+      if(EXISTS ${header})
+        list(APPEND selected ${source})
+        break()
+      endif()
+    endforeach()
+  endforeach()
+  set(${result} ${selected} PARENT_SCOPE)
 endfunction()
 
+# An emulator is slow to start, so there each run has a share of the tests.
+function(add_emulated_tests target label)
+  foreach(share RANGE 7)
+    add_test(NAME ${target}.${share} COMMAND ${target} --gtest_brief=1)
+    set_tests_properties(${target}.${share} PROPERTIES LABELS ${label} TIMEOUT ${suite_time_limit}
+      ENVIRONMENT "GTEST_TOTAL_SHARDS=8;GTEST_SHARD_INDEX=${share}")
+  endforeach()
+endfunction()
+
+# A test of the public interface links the library as a user does, so a missing export shows.
+function(add_google_test target label)
+  add_executable(${target} ${ARGN} ${support_sources})
+  add_dependencies(skua-platform-checks ${target})
+  select_internal(internal ${ARGN})
+  target_link_libraries(${target} PRIVATE
+    $<IF:$<BOOL:${internal}>,skua-internals,skua::skua> skua-test-support)
+  skua_warnings(${target})
+  if(CMAKE_CROSSCOMPILING)
+    add_emulated_tests(${target} ${label})
+  else()
+    gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT ${test_time_limit}
+      PROPERTIES LABELS ${label} TIMEOUT ${test_time_limit})
+  endif()
+endfunction()
+
+if(BUILD_SHARED_LIBS)
+  select_internal(internal_sources ${unit_sources})
+  list(REMOVE_ITEM unit_sources ${internal_sources})
+  add_google_test(skua-internal-test unit ${internal_sources})
+  set(internal_test skua-internal-test)
+endif()
 add_google_test(skua-test unit ${unit_sources})
 target_precompile_headers(skua-test PRIVATE <gtest/gtest.h> <chrono> <future> <latch> <thread>)
 
-find_path(SKUA_ASIO_INCLUDE_DIR asio/co_spawn.hpp)
-if(SKUA_ASIO_INCLUDE_DIR)
+if(TARGET skua-test-asio)
   target_sources(skua-test PRIVATE asio/asio_test.cpp)
-  target_include_directories(skua-test SYSTEM PRIVATE ${SKUA_ASIO_INCLUDE_DIR})
-  # Asio 1.22 does not know that Clang has standard coroutines.
-  target_compile_definitions(skua-test PRIVATE ASIO_HAS_CO_AWAIT ASIO_HAS_STD_COROUTINE)
+  target_link_libraries(skua-test PRIVATE skua-test-asio)
 else()
   message(STATUS "The tests of skua/asio.hpp are left out: they need Asio")
 endif()
 
 # clang-tidy spends most of its time in the headers that every test shares.
 option(SKUA_UNITY_TESTS "Compile the unit tests as one file" OFF)
-set_target_properties(skua-test PROPERTIES
+set_target_properties(skua-test ${internal_test} PROPERTIES
   UNITY_BUILD ${SKUA_UNITY_TESTS}
   UNITY_BUILD_BATCH_SIZE 0
   UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+
+# The rest watch the process through Linux's /proc and C library, or run the build machine's tools.
+if(CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  skua_add_projects(headers)
+  return()
+endif()
 
 # These replace functions of the runtime, such as operator new, so each is a program of its own.
 foreach(source IN LISTS process_sources)
@@ -66,7 +131,7 @@ target_compile_options(skua-unoptimised_test PRIVATE -O0)
 skua_add_projects(*)
 
 # Without the kernel's heavy fence, the library falls back to a full fence on both sides.
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT SKUA_SANITIZE)
+if(skua_platform STREQUAL "linux" AND NOT SKUA_SANITIZE)
   add_executable(without-membarrier launcher/without_membarrier.cpp)
   skua_warnings(without-membarrier)
   add_test(NAME unit_tests_pass_without_membarrier

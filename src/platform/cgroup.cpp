@@ -1,5 +1,6 @@
 #include <cmath>
 #include <cstdint>
+#include <cstdlib>
 #include <fstream>
 #include <map>
 #include <sstream>
@@ -55,6 +56,15 @@ struct cgroup_mount {
   fs::path point;
 };
 
+// mountinfo writes a space, a tab, a newline or a backslash as a backslash and three octal digits.
+std::string unescaped(std::string text) {
+  for (std::size_t at = text.find('\\'); at != std::string::npos; at = text.find('\\', at + 1)) {
+    const std::string digits = text.substr(at + 1, 3);
+    text.replace(at, 4, 1, static_cast<char>(std::strtol(digits.c_str(), nullptr, 8)));
+  }
+  return text;
+}
+
 // A line of mountinfo is `id parent device top point options... - type source options`.
 std::optional<cgroup_mount> cpu_mount(const std::string& line) {
   std::istringstream fields(line);
@@ -68,10 +78,10 @@ std::optional<cgroup_mount> cpu_mount(const std::string& line) {
   std::string options;
   fields >> type >> skipped >> options;
   if (type == "cgroup2") {
-    return cgroup_mount{version::two, top, point};
+    return cgroup_mount{version::two, unescaped(top), unescaped(point)};
   }
   if (type == "cgroup" && lists_cpu(options)) {
-    return cgroup_mount{version::one, top, point};
+    return cgroup_mount{version::one, unescaped(top), unescaped(point)};
   }
   return std::nullopt;
 }

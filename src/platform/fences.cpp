@@ -17,16 +17,14 @@ constinit std::atomic<bool> os_has_heavy_fence{false};
 
 namespace {
 
-// Registering takes microseconds while the process has one thread and milliseconds later, so it is
-// done at load time. Until then, both sides use a full fence.
 constinit std::atomic<bool> registered{false};
 
-[[maybe_unused]] const bool asked_at_load = [] {
-  const bool granted = platform::enable_process_fence();
-  registered.store(granted);  // first, so that no light fence goes without its heavy one
-  os_has_heavy_fence.store(granted);
-  return granted;
-}();
+// This runs before the program's initialisers can make a static pool. So no fence is under way as
+// the flags change, and registering takes microseconds, not the milliseconds it does among threads.
+[[gnu::constructor(101)]] void register_at_load() {
+  registered = platform::enable_process_fence();
+  os_has_heavy_fence = registered.load();
+}
 
 // A sandbox that the program enters later can take membarrier away. Every thread then changes to
 // full fences, and this waits far longer than any store from before can stay unseen.

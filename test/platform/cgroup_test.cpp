@@ -151,6 +151,13 @@ TEST_F(cgroup_quota, a_container_may_have_cgroups_of_its_own) {
   EXPECT_EQ(quota(), 3U);
 }
 
+TEST_F(cgroup_quota, a_cgroups_name_may_have_what_mountinfo_escapes) {
+  mount_v2(R"(/a\134x2db\040c.scope)");
+  belong_to(R"(0::/a\x2db c.scope)");
+  write("v2/cpu.max", "200000 100000");
+  EXPECT_EQ(quota(), 2U);
+}
+
 TEST_F(cgroup_quota, a_mount_of_another_cgroup_sets_no_limit) {
   mount_v2("/docker/1f2e");
   belong_to("0::/docker/9a8b");

@@ -1,8 +1,5 @@
 // The options that shape a pool's threads, and its statistics.
 
-#include <pthread.h>
-
-#include <array>
 #include <limits>
 #include <set>
 
@@ -15,18 +12,18 @@ namespace {
 SKUA_SIZED_SUITE(configuration);
 SKUA_SIZED_SUITE(statistics);
 
-std::string this_thread_name() {
-  std::array<char, 16> name{};
-  pthread_getname_np(pthread_self(), name.data(), name.size());
-  return name.data();
+#ifdef SKUA_TEST_PORTABLE
+TEST(default_size, is_the_number_of_cpus_where_there_is_no_affinity) {
+  EXPECT_EQ(thread_pool().size(), std::thread::hardware_concurrency());
 }
-
+#else
 TEST(default_size, follows_the_cpu_affinity) {
   const thread_pool pool;
   EXPECT_GE(pool.size(), 1U);
   EXPECT_LE(pool.size(), this_thread_cpus().size());
   run_pinned([] { EXPECT_EQ(thread_pool(0).size(), 1U); });
 }
+#endif
 
 TEST(impossible_option, is_an_invalid_argument_that_names_it) {
   constexpr auto huge = std::numeric_limits<std::size_t>::max();
@@ -42,6 +39,7 @@ TEST_P(configuration, every_worker_starts_at_once) {
   EXPECT_EQ(pool.stats().threads, workers());
 }
 
+#ifdef SKUA_TEST_INSPECTS_THREADS
 TEST_P(configuration, threads_are_named_after_the_pool_and_numbered) {
   const auto expect_names = [](const pool_options& options, const std::string& prefix) {
     std::mutex mutex;
@@ -63,6 +61,7 @@ TEST_P(configuration, a_name_too_long_for_the_system_is_shortened) {
   thread_pool pool(options({.name = "a-name-longer-than-linux-allows"}));
   EXPECT_TRUE(pool.submit(this_thread_name).get().starts_with("a-name-"));
 }
+#endif
 
 TEST_P(configuration, an_endless_spin_delays_neither_waits_nor_shutdown) {
   thread_pool pool(options({.spin = std::chrono::hours::max()}));

@@ -1,7 +1,5 @@
 // Threads that come and go, their hooks, their stacks and their CPUs.
 
-#include <pthread.h>
-
 #include "support/affinity.hpp"
 #include "support/sized_pool.hpp"
 
@@ -191,20 +189,20 @@ TEST_P(hooks, an_exception_from_a_hook_is_reported_and_loses_no_task) {
   EXPECT_EQ(take_errors(), messages(4 * workers(), "hook"));
 }
 
+#ifdef SKUA_TEST_INSPECTS_THREADS
 TEST_P(placement, threads_get_the_stack_size_asked_for) {
   // Above any usual default, and no multiple of a page.
   constexpr std::size_t asked = 17'000'001;
   thread_pool pool(options({.stack_size = asked}));
-  run_together(pool, workers(), [&] {
-    pthread_attr_t attributes;
-    ASSERT_EQ(pthread_getattr_np(pthread_self(), &attributes), 0);
-    std::size_t size = 0;
-    pthread_attr_getstacksize(&attributes, &size);
-    pthread_attr_destroy(&attributes);
-    EXPECT_GE(size, asked);
-  });
+  run_together(pool, workers(), [&] { EXPECT_GE(this_thread_stack_size(), asked); });
 }
+#endif
 
+#ifdef SKUA_TEST_PORTABLE
+TEST_P(placement, pinning_is_refused_where_there_is_no_affinity) {
+  EXPECT_TRUE(is_refused_naming("cannot be pinned", options({.cpus = {0}})));
+}
+#else
 TEST_P(placement, threads_are_pinned_to_the_cpus_asked_for) {
   const std::vector<std::size_t> last_cpu{this_thread_cpus().back()};
   thread_pool pool(options({.cpus = last_cpu}));
@@ -216,6 +214,7 @@ TEST_P(placement, late_threads_get_the_pools_cpu_mask_and_not_the_submitters) {
   thread_pool pool(options({.min_threads = 0}));
   run_pinned([&] { run_together(pool, workers(), [&] { EXPECT_EQ(this_thread_cpus(), cpus); }); });
 }
+#endif
 
 }  // namespace
 }  // namespace skua::test

@@ -1,4 +1,5 @@
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <chrono>
@@ -7,7 +8,6 @@
 #include <string>
 #include <thread>
 
-#include "platform/accounting.hpp"
 #include "profile/profiling.hpp"
 #include "support/sync.hpp"
 
@@ -15,12 +15,6 @@ namespace skua::test {
 namespace {
 
 using namespace std::chrono_literals;
-
-bool is_asleep(std::uint32_t thread) {
-  std::string status;
-  std::getline(std::ifstream("/proc/self/task/" + std::to_string(thread) + "/stat"), status);
-  return status.find(") S ") != std::string::npos;
-}
 
 constinit mutex constant_mutex("constant");
 
@@ -61,11 +55,19 @@ TEST_F(profiling, knows_an_unnamed_mutex_and_a_direct_caller_by_their_lines) {
   EXPECT_GE(find_by(seen.at("sites"), "site", locked_at).at("held_ns"), 2 * one_ms);
 }
 
+// Only /proc shows that a thread has gone to sleep.
+#ifdef __linux__
+bool is_asleep(pid_t thread) {
+  std::string status;
+  std::getline(std::ifstream("/proc/self/task/" + std::to_string(thread) + "/stat"), status);
+  return status.find(") S ") != std::string::npos;
+}
+
 TEST_F(profiling, names_the_tasks_that_hold_a_mutex_and_that_wait_for_it) {
   mutex cache("cache");
   const json pool = record({.threads = 2}, [&](thread_pool& subject) {
     latch held;
-    std::atomic<std::uint32_t> waiter{0};
+    std::atomic<pid_t> waiter{0};
     const auto hold = [&] {
       const std::lock_guard lock(cache);
       held.count_down();
@@ -73,7 +75,7 @@ TEST_F(profiling, names_the_tasks_that_hold_a_mutex_and_that_wait_for_it) {
     };
     const auto wait = [&] {
       held.wait();
-      waiter = platform::thread_id();
+      waiter = gettid();
       const std::lock_guard lock(cache);
     };
     subject.execute(hold, {.name = "holder"});
@@ -89,6 +91,7 @@ TEST_F(profiling, names_the_tasks_that_hold_a_mutex_and_that_wait_for_it) {
   EXPECT_GT(find_by(seen.at("sites"), "site", "holder").at("held_ns"), 0);
   EXPECT_EQ(find_by(pool.at("sites"), "site", "waiter").at("lock_wait_ns"), waited);
 }
+#endif
 
 TEST_F(profiling, counts_each_wait_for_a_mutex_once_though_the_tasks_are_sampled) {
   mutex hot("hot");

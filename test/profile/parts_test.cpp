@@ -100,6 +100,15 @@ TEST(recorded_split, is_unknown_without_the_schedulers_account) {
   EXPECT_EQ(split_of({20, std::nullopt, 1}), json({20, nullptr, nullptr}));
 }
 
+TEST(recorded_split, leaves_out_a_stretch_that_is_shorter_than_the_cpu_clocks_step) {
+  profile::time_split split;
+  const platform::thread_usage coarse{0, std::nullopt, std::nullopt, 100};
+  split.add(99, coarse, coarse);
+  split.add(100, coarse, coarse);
+  EXPECT_EQ(as_written(split).at("measured_ns"), 100);
+  EXPECT_EQ(as_written(split).at("waiting_for_cpu_ns"), nullptr) << "sleeps are not counted";
+}
+
 TEST(recorded_sites, sample_tiny_jobs_and_return_to_timing_all_when_they_grow) {
   profile::site_record site({}, 1);
   const auto run = [&](int jobs, std::uint64_t length) {

@@ -45,7 +45,7 @@ TEST_F(profiling, counts_every_job_and_times_a_sample_of_tiny_ones) {
 TEST_F(profiling, times_every_long_task) {
   const json pool = record({.threads = 4}, [](thread_pool& subject) {
     for (int count = 0; count < 400; ++count) {
-      subject.execute([] { std::this_thread::sleep_for(200us); }, {.name = "long"});
+      subject.execute([] { sleep_at_least(200us); }, {.name = "long"});
     }
   });
   const json site = find_by(pool.at("sites"), "name", "long");
@@ -340,6 +340,8 @@ TEST_F(profiling, reports_once_that_its_folder_has_gone) {
   std::filesystem::rename(moved, folder);
 }
 
+// MinGW's std::filesystem has no symbolic links.
+#ifndef SKUA_TEST_WINDOWS
 TEST_F(profiling, writes_through_a_link) {
   const std::filesystem::path link = folder / "link.json";
   std::filesystem::create_symlink(path, link);
@@ -347,6 +349,7 @@ TEST_F(profiling, writes_through_a_link) {
   EXPECT_TRUE(std::filesystem::is_symlink(link));
   EXPECT_EQ(read_summary(path).at("version"), 1);
 }
+#endif
 
 }  // namespace
 }  // namespace skua::test

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <cerrno>
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
@@ -9,6 +10,8 @@
 #include <random>
 #include <stdexcept>
 #include <string>
+
+#include "support/sync.hpp"
 
 namespace skua::test {
 
@@ -26,7 +29,17 @@ class with_folder : public testing::Test {
 };
 
 /// Throws unless the file is strict JSON in UTF-8.
-inline json read_recording(const std::string& path) { return json::parse(std::ifstream(path)); }
+inline json read_recording(const std::string& path) {
+  // On Windows, a reader and the writer that replaces the file lock each other out.
+  std::string text;
+  EXPECT_TRUE(eventually([&] {
+    std::ifstream file(path);
+    const bool is_locked = !file && errno == EACCES;
+    std::getline(file, text, '\0');
+    return !is_locked;
+  }));
+  return json::parse(text);
+}
 
 inline json read_summary(const std::string& path) { return read_recording(path).at("skua"); }
 

@@ -55,6 +55,14 @@ class latch {
   std::size_t count_;
 };
 
+/// MinGW's sleep_for rounds down to milliseconds.
+inline void sleep_at_least(std::chrono::nanoseconds length) {
+  const auto end = std::chrono::steady_clock::now() + length;
+  while (std::chrono::steady_clock::now() < end) {
+    std::this_thread::sleep_for(length);
+  }
+}
+
 /// Polls for a state that nothing signals. False if it is not reached in 20 seconds.
 [[nodiscard]] inline bool eventually(const std::function<bool()>& reached) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(20);
