@@ -11,25 +11,25 @@ struct trampoline {
   std::coroutine_handle<> next;
 };
 
-constinit thread_local trampoline innermost;
+constinit thread_local trampoline current_loop;
 
 // True if it stopped because `last` was next.
 bool resume_until(std::coroutine_handle<> next, std::coroutine_handle<> last) noexcept {
-  const trampoline outer = innermost;
-  for (; next && next != last; next = innermost.next) {
-    innermost = {next, nullptr};
+  const trampoline outer = current_loop;
+  for (; next && next != last; next = current_loop.next) {
+    current_loop = {next, nullptr};
     next.resume();
   }
-  innermost = outer;
+  current_loop = outer;
   return static_cast<bool>(next);
 }
 
 // False if someone else's code resumed `from`, so that no loop of ours is just below it.
 bool try_to_run_next(std::coroutine_handle<> from, std::coroutine_handle<> to) noexcept {
-  if (innermost.running != from || innermost.next) [[unlikely]] {
+  if (current_loop.running != from || current_loop.next) [[unlikely]] {
     return false;
   }
-  innermost.next = to;
+  current_loop.next = to;
   return true;
 }
 

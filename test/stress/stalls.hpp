@@ -1,0 +1,11 @@
+#pragma once
+
+#include <cstdint>
+
+namespace skua::stress {
+
+/// From now on, threads yield, spin or sleep at the traced code addresses that the seed picks. Over
+/// many seeds, that holds each race window open, with no hook in the library's source.
+void choose_stalls(std::uint64_t seed);
+
+}  // namespace skua::stress
