@@ -80,8 +80,10 @@ class task<T>::awaiter final : public std::suspend_always, private detail::task_
  public:
   explicit awaiter(task&& awaited) noexcept : awaited_(std::move(awaited)) {}
 
-  bool await_suspend(std::coroutine_handle<> waiter) noexcept {
+  template <class Promise>
+  bool await_suspend(std::coroutine_handle<Promise> waiter) noexcept {
     waiter_ = waiter;
+    awaited_.frame_.promise().spawned_sleepers = detail::sleepers_of(waiter);
     awaited_.frame_.promise().listener = this;
     return detail::descend(waiter, awaited_.frame_);
   }
@@ -122,6 +124,7 @@ class running_task final : public future_state<T>, private task_listener {
     auto* state = new running_task(current->pool_id, work);
     future<T> result = future_access::adopt(state);
     frame.promise().listener = state;
+    frame.promise().spawned_sleepers = &state->sleepers_;
     resume(frame);
     return result;
   }
@@ -142,13 +145,20 @@ class running_task final : public future_state<T>, private task_listener {
     return publish_result(*this);
   }
 
+  bool ask_to_stop() noexcept override {
+    sleepers_.interrupt();
+    return false;
+  }
+
   task<T> work_;
+  sleepers sleepers_;
 };
 
 }  // namespace detail
 
 // Starts the task on the pool. It is submitted as any task is, and can be cancelled until it
-// starts.
+// starts. After that, cancel() makes sleep_for throw cancelled_error, in it and in the tasks that
+// it awaits.
 template <class T>
 future<T> spawn(thread_pool& pool, task<T> work, const task_options& options = {},
                 detail::site where = detail::site::current()) {

@@ -1,6 +1,4 @@
 #include <skua/detail/resumption.hpp>
-#include <skua/detail/submission.hpp>
-#include <utility>
 
 namespace skua::detail {
 namespace {
@@ -67,25 +65,6 @@ std::size_t resumption::cancel(runner& here) noexcept {
 void resumption::note_made(std::uint32_t pool_id) const noexcept {
   if (pools_may_be_watched.load(std::memory_order_relaxed)) [[unlikely]] {
     detail::note_made(pool_id, this, {work_kind::coroutine, where_});
-  }
-}
-
-// Once the job is queued, the coroutine may go on elsewhere, and this may be gone.
-void schedule_awaiter::await_suspend(std::coroutine_handle<> waiter) {
-  waiter_ = waiter;
-  if (!delay_ && try_keep_as_next(pool_, *this)) {
-    return;
-  }
-  note_made(id_of(pool_));
-  if (!delay_) {
-    if (!submit_continuation(pool_, *this)) {
-      throw rejected_error(rejection::shut_down);
-    }
-    return;
-  }
-  const submission entry(pool_, request::visit);
-  if (!arm(pool_, alarm_, deadline_after(*delay_))) {
-    throw cancelled_error();
   }
 }
 

@@ -83,11 +83,12 @@ std::coroutine_handle<> task_branch::task_done() noexcept {
 }
 
 // The first branch starts last, so the waiter cannot go on before this returns.
-bool all_tasks_awaiter::await_suspend(std::coroutine_handle<> waiter) noexcept {
+bool all_tasks_awaiter::start(std::coroutine_handle<> waiter, sleepers* list) noexcept {
   waiter_ = waiter;
   for (task_branch& branch : branches_) {
     branch.all_ = this;
     branch.promise_->listener = &branch;
+    branch.promise_->spawned_sleepers = list;
   }
   for (std::size_t i = branches_.size() - 1; i > 0; --i) {
     task_branch& branch = branches_[i];

@@ -112,7 +112,7 @@ state_base* state_base::schedule() noexcept {
 void state_base::fail(std::exception_ptr error) noexcept {
   error_ = std::move(error);
   if (const seat* own = this_thread::seat_in(pool_id_)) {
-    on_error_ = own->pool.on_error;
+    on_error_ = own->pool.on_error.lock();
   }
   word_.set(state_bit::failed);
 }

@@ -3,16 +3,18 @@
 // The allocator behind skua/detail/pooled.hpp. Blocks are cut from slabs, and travel between
 // threads in batches through a depot. It serves the whole process, as futures outlive pools.
 
+#include <skua/detail/export.hpp>
+
 namespace skua::detail {
 
 // True if enough has been mapped, or freed, since the last trim to make another worthwhile.
-bool allocator_needs_trim() noexcept;
+SKUA_API bool allocator_needs_trim() noexcept;
 
 // Gives the system every slab whose blocks are all in the depot or in this thread's lists.
-void trim_allocator() noexcept;
+SKUA_API void trim_allocator() noexcept;
 
 // The calling thread promises to call trim_allocator() when it is idle. Any other thread trims as
 // it frees, once most of the memory is free.
-void trim_when_idle() noexcept;
+SKUA_API void trim_when_idle() noexcept;
 
 }  // namespace skua::detail

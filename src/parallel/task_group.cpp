@@ -257,7 +257,7 @@ class group_state final : public job, public pooled {
         return;
       }
       error_ = std::current_exception();
-      on_error_ = pool_.on_error;
+      on_error_ = pool_.on_error.lock();
       lock.unlock();
       cancel_tasks();
     }

@@ -34,6 +34,6 @@ struct cpu_throttling {
 std::optional<cpu_throttling> cgroup_throttling(const std::filesystem::path& root = cgroup_root());
 
 // The smaller of the affinity and the quota, and at least 1.
-std::size_t usable_cpu_count();
+std::size_t usable_cpu_count(std::size_t allowed = allowed_cpus().size());
 
 }  // namespace skua::platform

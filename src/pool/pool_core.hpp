@@ -10,10 +10,11 @@
 namespace skua::detail {
 
 // The scheduler, with the features that keep state for each pool. Every scheduler is one of these.
-struct pool_core final : scheduler {
-  using scheduler::scheduler;
+struct pool_core final : scheduler_with_timers {
+  using scheduler_with_timers::scheduler_with_timers;
 
-  timer_queue timers{*this};
+  // A forked child never frees an inherited pool, whose thread handles may now name other threads.
+  std::shared_ptr<scheduler> kept_in_child;
 
   std::mutex attaching;
   std::atomic<bool> attached{false};
@@ -21,7 +22,5 @@ struct pool_core final : scheduler {
 };
 
 inline pool_core& core_of(scheduler& pool) noexcept { return static_cast<pool_core&>(pool); }
-
-inline timer_queue& timers_of(scheduler& pool) noexcept { return core_of(pool).timers; }
 
 }  // namespace skua::detail

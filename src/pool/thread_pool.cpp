@@ -83,7 +83,10 @@ thread_pool::~thread_pool() {
       scheduler_->trim(nullptr);
     }
     core_of(*scheduler_).attachment.reset();
-  } else if (!scheduler_->has(pool_flag::forked)) {
+    scheduler_->release_callbacks();
+  } else if (scheduler_->has(pool_flag::forked)) {
+    core_of(*scheduler_).kept_in_child = scheduler_;
+  } else {
     scheduler_->threads.detach(std::move(core_of(*scheduler_).attachment));
     timers_of(*scheduler_).detach();
   }
@@ -115,11 +118,12 @@ bool thread_pool::await_termination(duration limit) {
   if (end == detail::never) {
     require_can_wait(*scheduler_, "await_termination");
   }
-  return await_end(*scheduler_, end);
+  return !scheduler_->has(pool_flag::forked) && await_end(*scheduler_, end);
 }
 
 void thread_pool::resize(std::size_t threads) {
-  const std::size_t count = detail::checked_thread_count(threads);
+  const std::size_t count =
+      detail::checked_thread_count(threads, scheduler_->threads.allowed_cpus().size());
   if (!scheduler_->has(pool_flag::forked)) {
     scheduler_->threads.resize(count);
   }

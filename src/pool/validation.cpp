@@ -21,14 +21,14 @@ void require_at_most(const char* option, std::size_t value, std::size_t most) {
 
 }  // namespace
 
-std::size_t checked_thread_count(std::size_t threads) {
+std::size_t checked_thread_count(std::size_t threads, std::size_t allowed_cpus) {
   require_at_most("threads", threads, max_threads);
-  return threads != 0 ? threads : std::min(platform::usable_cpu_count(), max_threads);
+  return threads != 0 ? threads : std::min(platform::usable_cpu_count(allowed_cpus), max_threads);
 }
 
 pool_options checked(pool_options options) {
   const bool default_threads = options.threads == 0;
-  options.threads = checked_thread_count(options.threads);
+  options.threads = checked_thread_count(options.threads, platform::allowed_cpus().size());
   // The default differs between machines, so min_threads is only capped by it.
   require_at_most("min_threads", options.min_threads.value_or(0),
                   default_threads ? max_threads : options.threads);

@@ -7,8 +7,8 @@
 
 namespace skua::detail {
 
-// Turns 0 into the default.
-std::size_t checked_thread_count(std::size_t threads);
+// Turns 0 into the default for a pool that may use that many CPUs.
+std::size_t checked_thread_count(std::size_t threads, std::size_t allowed_cpus);
 
 // Fills in `threads`.
 pool_options checked(pool_options options);

@@ -9,6 +9,7 @@
 #include <skua/errors.hpp>
 
 #include "scheduler/scheduler.hpp"
+#include "scheduler/shortage.hpp"
 #include "scheduler/this_thread.hpp"
 
 namespace skua::detail {
@@ -82,10 +83,7 @@ route find_place(seat& own, request kind) noexcept {
     }
     return refuse(own, kind, rejection::shut_down);
   }
-  if (pool.has(pool_flag::short_handed)) {
-    pool.clear(pool_flag::short_handed);
-    pool.sleep.add_places(0);
-  }
+  retry_hiring(pool);
   try {
     pool.threads.ensure_one_thread();
   } catch (...) {

@@ -30,7 +30,7 @@ enum class pool_flag : std::uint32_t {
   cancelling = 1U << 5,    // jobs are cancelled rather than run
   urgent = 1U << 6,        // the high lane may have jobs
   abandoned = 1U << 7,     // the thread_pool is destroyed
-  short_handed = 1U << 8,  // a thread failed to start, so the next outsider tries again
+  short_handed = 1U << 8,  // a thread failed to start, so others try again
   watched = 1U << 9,       // a profiler must hear of each submission
 };
 

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <skua/detail/export.hpp>
 #include <vector>
 
 namespace skua::detail {
@@ -14,12 +15,12 @@ class scheduler;
 namespace registry {
 
 // Never zero.
-std::uint32_t new_id() noexcept;
+SKUA_API std::uint32_t new_id() noexcept;
 
-void add(scheduler& pool);
-void remove(const scheduler& pool) noexcept;
-std::shared_ptr<scheduler> find(std::uint32_t id) noexcept;
-std::vector<std::shared_ptr<scheduler>> all();
+SKUA_API void add(scheduler& pool);
+SKUA_API void remove(const scheduler& pool) noexcept;
+SKUA_API std::shared_ptr<scheduler> find(std::uint32_t id) noexcept;
+SKUA_API std::vector<std::shared_ptr<scheduler>> all();
 
 }  // namespace registry
 }  // namespace skua::detail

@@ -25,6 +25,8 @@ void refresh(seat& each) noexcept {
 
 }  // namespace
 
+constinit thread_local const roster* roster::inside = nullptr;
+
 roster::exclusive::exclusive(roster& seats) noexcept : seats_(seats), lock_(seats.closer_) {
   seats_.gate_.close();
   for (const seat* other : seats_.everyone()) {

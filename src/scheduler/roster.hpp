@@ -102,7 +102,7 @@ class roster {
  private:
   seat& add(scheduler& pool, std::uint32_t worker_id);
 
-  static inline constinit thread_local const roster* inside = nullptr;
+  SKUA_API static constinit thread_local const roster* inside;
 
   gate<> gate_;
   seat_list everyone_;

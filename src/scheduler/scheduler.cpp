@@ -26,7 +26,7 @@ scheduler::scheduler(pool_options settings, std::unique_ptr<observer> task_obser
       id(registry::new_id()),
       most_spinners(spinner_limit()),
       // NOLINTNEXTLINE(bugprone-throw-keyword-missing): misled by the name exception_ptr
-      on_error(std::make_shared<error_handler>(options.on_error)),
+      on_error_owner(std::make_shared<error_handler>(options.on_error)),
       hooks(std::move(task_observer)),
       sleep({this}, 0, max_threads + options.max_spare_threads),
       places(options.capacity),
@@ -94,8 +94,15 @@ std::array<observer*, 2> observers_of(const scheduler& pool) noexcept {
   return {pool.hooks.get(), pool.watcher.load()};
 }
 
+void scheduler::release_callbacks() noexcept {
+  options.on_thread_start = options.on_thread_stop = nullptr;
+  options.before_task = options.after_task = nullptr;
+  options.on_error = nullptr;
+  on_error_owner.reset();
+}
+
 void scheduler::report(std::exception_ptr error) const noexcept {
-  call_error_handler(on_error.get(), std::move(error));
+  call_error_handler(on_error.lock().get(), std::move(error));
 }
 
 bool sleep_link::sees_work() const noexcept {

@@ -55,6 +55,10 @@ class scheduler : public std::enable_shared_from_this<scheduler>,
   // Attaches a profiler, which must never be destroyed. Null detaches it.
   void watch(observer* profiler) noexcept;
 
+  // For a pool whose threads are joined. A guest keeps the scheduler until it ends, and by then the
+  // callbacks' code may have been unloaded.
+  void release_callbacks() noexcept;
+
   void report(std::exception_ptr error) const noexcept;
 
   template <class Hook, class... Args>
@@ -68,10 +72,11 @@ class scheduler : public std::enable_shared_from_this<scheduler>,
     }
   }
 
-  const pool_options options;
+  pool_options options;  // constant, but for release_callbacks()
   const std::uint32_t id;
   const std::size_t most_spinners;
-  const std::shared_ptr<const error_handler> on_error;
+  std::shared_ptr<const error_handler> on_error_owner;
+  const std::weak_ptr<const error_handler> on_error{on_error_owner};
   const std::unique_ptr<observer> hooks;
   std::atomic<observer*> watcher{nullptr};
   std::stop_source stop;

@@ -3,6 +3,7 @@
 #include <concepts>
 #include <memory>
 #include <new>
+#include <stdexcept>
 #include <utility>
 
 #include "platform/thread.hpp"
@@ -14,6 +15,9 @@ namespace skua::detail {
 constinit thread_local runner* current = nullptr;
 
 namespace this_thread {
+
+constinit thread_local seats held;
+
 namespace {
 
 struct membership {
@@ -55,7 +59,7 @@ seat* find_seat(std::uint32_t pool_id) noexcept {
     return held.as_worker;
   }
   for (const membership* each = memberships; each != nullptr; each = each->next) {
-    if (each->own->pool_id == pool_id) {
+    if (each->own->pool_id == pool_id && !each->pool->has(pool_flag::forked)) {
       remember(each->own);
       return each->own;
     }
@@ -65,7 +69,10 @@ seat* find_seat(std::uint32_t pool_id) noexcept {
 
 }  // namespace
 
-seat* find_seat(const scheduler& pool) noexcept { return find_seat(pool.id); }
+seat* find_seat(const scheduler& pool) noexcept {
+  seat* own = find_seat(pool.id);
+  return own != nullptr && &own->pool == &pool ? own : nullptr;  // another copy has the same ids
+}
 
 seat* take_seat(scheduler& pool) {
   if (pool.has(pool_flag::forked)) {
@@ -73,6 +80,11 @@ seat* take_seat(scheduler& pool) {
   }
   if (seat* own = find_seat(pool)) {
     return own;
+  }
+  if (registry::find(pool.id).get() != &pool) {
+    throw std::logic_error(
+        "skua: this pool belongs to another copy of skua in the process; link skua as a shared "
+        "library, or let the loader merge the copies");
   }
   leave_abandoned_pools();
   auto added = std::make_unique<membership>(membership{.pool = pool.shared_from_this()});

@@ -2,6 +2,9 @@
 
 // Which seats the calling thread holds. A guest's seat keeps its scheduler's memory alive, so a
 // submission can finish even if the task that it submitted has already led to the pool's end.
+//
+// Two shared libraries may each hold a different part of a static skua. Whatever has state that
+// other files use is exported, here and elsewhere, so that the loader gives both the same one.
 
 #include <cstdint>
 #include <skua/detail/runner.hpp>
@@ -18,18 +21,19 @@ struct seats {
   seat* recent = nullptr;  // a guest's seat
 };
 
-inline constinit thread_local seats held;
+SKUA_API extern constinit thread_local seats held;
 
 inline void belongs_to(const scheduler* pool) noexcept { held.employer = pool; }
 
 // Null if the thread has no seat in the pool.
-seat* find_seat(const scheduler& pool) noexcept;
+SKUA_API seat* find_seat(const scheduler& pool) noexcept;
 
-// Null in a forked child. Throws std::bad_alloc.
-seat* take_seat(scheduler& pool);
+// Null in a forked child. Throws std::bad_alloc, and std::logic_error if the pool belongs to
+// another copy of skua.
+SKUA_API seat* take_seat(scheduler& pool);
 
 // As take_seat(), for callers that have only an id. Null if the pool is gone or memory ran out.
-seat* take_seat(std::uint32_t pool_id) noexcept;
+SKUA_API seat* take_seat(std::uint32_t pool_id) noexcept;
 
 inline seat* seat_in(scheduler& pool) {
   if (current != nullptr && &current->pool == &pool) {
@@ -50,7 +54,7 @@ inline seat* seat_in(std::uint32_t pool_id) noexcept {
 std::size_t cancel_job(scheduler& pool, job& work) noexcept;
 
 // Gives up the guest's seats in pools that have been destroyed.
-void leave_abandoned_pools() noexcept;
+SKUA_API void leave_abandoned_pools() noexcept;
 
 // True on the pool's threads, and on a guest while it does the pool's work.
 bool is_part_of(const scheduler& pool) noexcept;

@@ -8,9 +8,11 @@
 #include <skua/blocking_scope.hpp>
 #include <skua/detail/completion.hpp>
 #include <skua/duration.hpp>
+#include <thread>
 
 #include "scheduler/condition.hpp"
 #include "scheduler/seat.hpp"
+#include "scheduler/shortage.hpp"
 #include "scheduler/spinner.hpp"
 #include "scheduler/this_thread.hpp"
 
@@ -33,7 +35,12 @@ bool spin_then_sleep(Ready ready, Sleep sleep, deadline limit) {
     return false;
   }
   const blocking_scope blocked;
-  while (!sleep()) {
+  const auto poll = [&] {
+    std::this_thread::sleep_for(retry_delay);
+    return ready();
+  };
+  const seat* own = this_thread::held.as_worker;
+  while (!(own == nullptr || retry_hiring(own->pool) ? sleep() : poll())) {
     if (limit != never && clock::now() >= limit) {
       return ready();
     }

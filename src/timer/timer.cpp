@@ -1,7 +1,7 @@
 #include <skua/detail/timer.hpp>
 
-#include "pool/pool_core.hpp"
 #include "scheduler/this_thread.hpp"
+#include "timer/timer_queue.hpp"
 
 namespace skua::detail {
 

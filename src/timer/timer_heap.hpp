@@ -37,6 +37,10 @@ class timer_heap {
     return first;
   }
 
+  void bring_forward(timer& alarm, deadline due) noexcept {
+    settle(alarm.position, {due, next_serial_++, &alarm});
+  }
+
   // Undoes pop().
   void put_back(const entry& popped) noexcept { insert(popped); }
 

@@ -1,19 +1,13 @@
 #include "timer/timer_queue.hpp"
 
-#include <chrono>
 #include <skua/detail/submission.hpp>
 
 #include "platform/cpus.hpp"
 #include "scheduler/scheduler.hpp"
+#include "scheduler/shortage.hpp"
 #include "scheduler/this_thread.hpp"
 
 namespace skua::detail {
-
-namespace {
-
-constexpr std::chrono::milliseconds retry_delay{1};
-
-}  // namespace
 
 bool timer_queue::arm(timer& alarm, deadline due) {
   std::unique_lock lock(mutex_);
@@ -26,12 +20,27 @@ bool timer_queue::arm(timer& alarm, deadline due) {
     started_ = true;
   }
   heap_.push(alarm, due);
+  wake_by(due, lock);
+  return true;
+}
+
+void timer_queue::expire(timer& alarm) noexcept {
+  if (pool_.has(pool_flag::forked)) {
+    return;
+  }
+  std::unique_lock lock(mutex_);
+  if (alarm.position != timer::unarmed) {
+    heap_.bring_forward(alarm, deadline{});
+    wake_by(deadline{}, lock);
+  }
+}
+
+void timer_queue::wake_by(deadline due, std::unique_lock<std::mutex>& lock) noexcept {
   if (due < wakes_at_) {
     wakes_at_ = due;
     lock.unlock();
     changed_.release();
   }
-  return true;
 }
 
 bool timer_queue::disarm(timer& alarm) noexcept {
@@ -47,7 +56,8 @@ void timer_queue::keep_time() noexcept {
   platform::run_on_cpus(pool_.threads.allowed_cpus());
   std::unique_lock lock(mutex_);
   while (!closed_) {
-    const deadline next = wakes_at_ = submit_due() ? heap_.earliest() : clock::now() + retry_delay;
+    const bool in_hand = submit_due() && retry_hiring(pool_);
+    const deadline next = wakes_at_ = in_hand ? heap_.earliest() : clock::now() + retry_delay;
     lock.unlock();
     changed_.acquire_until(next);
     lock.lock();

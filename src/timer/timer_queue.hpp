@@ -9,6 +9,7 @@
 
 #include "platform/semaphore.hpp"
 #include "platform/thread.hpp"
+#include "scheduler/scheduler.hpp"
 #include "timer/timer_heap.hpp"
 
 namespace skua::detail {
@@ -20,6 +21,8 @@ class timer_queue {
   // False if the queue is closed.
   bool arm(timer& alarm, deadline due);
   bool disarm(timer& alarm) noexcept;
+  // Makes the timer due now, if it is armed.
+  void expire(timer& alarm) noexcept;
 
   // Call this before the pool's shutdown, while it can still take the timers that are due. It
   // cancels the others, and says how many.
@@ -30,6 +33,7 @@ class timer_queue {
   void detach() noexcept;
 
  private:
+  void wake_by(deadline due, std::unique_lock<std::mutex>& lock) noexcept;
   void keep_time() noexcept;
   bool submit_due() noexcept;
 
@@ -44,5 +48,16 @@ class timer_queue {
   bool started_ = false;
   bool closed_ = false;
 };
+
+// Every scheduler is one of these.
+struct scheduler_with_timers : scheduler {
+  using scheduler::scheduler;
+
+  timer_queue timers{*this};
+};
+
+inline timer_queue& timers_of(scheduler& pool) noexcept {
+  return static_cast<scheduler_with_timers&>(pool).timers;
+}
 
 }  // namespace skua::detail

@@ -137,6 +137,22 @@ TEST_P(coroutines, frames_are_destroyed_before_the_future_is_ready) {
   EXPECT_EQ(destroyed, 4U);
 }
 
+TEST_P(coroutines, cancelling_a_spawn_ends_its_present_and_later_sleeps) {
+  thread_pool pool(options());
+  const auto frame = std::make_shared<int>();
+  auto asleep = spawn(pool, when_all(sleeping(pool, never, frame),
+                                     in_turn(moving_to(pool), sleeping(pool, never, frame))));
+  promise<int> go_on;
+  auto not_yet = spawn(pool, in_turn(awaiting(go_on.get_future()), sleeping(pool, never, frame)));
+  pool.wait_idle();
+  EXPECT_FALSE(asleep.cancel());
+  EXPECT_FALSE(not_yet.cancel());
+  go_on.set_value(1);
+  EXPECT_TRUE(fails_with<cancelled_error>(asleep));
+  EXPECT_TRUE(fails_with<cancelled_error>(not_yet));
+  EXPECT_EQ(frame.use_count(), 1);
+}
+
 TEST_P(coroutines, a_spawn_is_admitted_and_cancelled_as_any_task_is) {
   const witness frames = std::make_shared<int>();
   thread_pool pool(options({.capacity = 1, .when_full = when_full::reject}));

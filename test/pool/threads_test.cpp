@@ -209,6 +209,12 @@ TEST_P(placement, threads_are_pinned_to_the_cpus_asked_for) {
   run_together(pool, workers(), [&] { EXPECT_EQ(this_thread_cpus(), last_cpu); });
 }
 
+TEST_P(placement, a_pinned_task_that_restores_the_default_size_counts_the_pools_cpus) {
+  thread_pool pool(options({.cpus = {this_thread_cpus().back()}}));
+  run_inside(pool, [&] { pool.resize(0); });
+  EXPECT_EQ(pool.size(), thread_pool({.min_threads = 0}).size());
+}
+
 TEST_P(placement, late_threads_get_the_pools_cpu_mask_and_not_the_submitters) {
   const auto cpus = this_thread_cpus();
   thread_pool pool(options({.min_threads = 0}));

@@ -99,6 +99,29 @@ TEST_P(process, the_last_owner_may_be_dropped_in_any_kind_of_task) {
   }
 }
 
+TEST_P(process, a_pools_callbacks_end_with_it_though_a_thread_that_used_it_lives_on) {
+  latch used;
+  latch checked;
+  const auto held = std::make_shared<int>();
+  const auto callback = [held](const auto&...) {};
+  std::optional<thread_pool> pool;
+  pool.emplace(pool_options{.threads = workers(),
+                            .on_thread_start = callback,
+                            .on_thread_stop = callback,
+                            .before_task = callback,
+                            .after_task = callback,
+                            .on_error = callback});
+  const std::jthread guest([&] {
+    pool->execute(nothing);
+    used.count_down();
+    checked.wait();
+  });
+  used.wait();
+  pool.reset();
+  EXPECT_EQ(held.use_count(), 2);
+  checked.count_down();
+}
+
 TEST_P(process, a_forked_child_is_refused_by_an_inherited_pool_and_can_destroy_it) {
   auto pool = std::make_unique<thread_pool>(options());
   const auto timer = pool->submit_after(never, nothing);
@@ -157,6 +180,23 @@ TEST_P(process, a_child_forked_beside_a_busy_pool_can_make_its_own) {
     EXPECT_EQ(exit_status_of(child), 0);
   }
   done.count_down();
+}
+
+// The other thread holds the timers' mutex for much of the time.
+TEST_P(process, a_child_forked_beside_busy_timers_can_cancel_one_that_it_inherits) {
+  thread_pool pool(options());
+  auto timer = pool.submit_after(never, nothing);
+  const std::jthread setter([&](const std::stop_token& token) {
+    while (!token.stop_requested()) {
+      pool.submit_after(never, nothing).cancel();
+    }
+  });
+  const auto child = [&] {
+    std::_Exit(timer.cancel() && !pool.await_termination(never) ? chosen_status : 1);
+  };
+  for (int round = 0; round < 10; ++round) {
+    ASSERT_EQ(exit_status_of(child), chosen_status);
+  }
 }
 #endif
 

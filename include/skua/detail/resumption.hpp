@@ -5,6 +5,7 @@
 #include <coroutine>
 #include <cstddef>
 #include <cstdint>
+#include <mutex>
 #include <optional>
 #include <skua/detail/export.hpp>
 #include <skua/detail/job.hpp>
@@ -54,6 +55,32 @@ class SKUA_API resumption : public job {
   bool cancelled_ = false;
 };
 
+class schedule_awaiter;
+
+// The sleeps of one spawned coroutine and of the tasks that it awaits. Any thread may call this.
+class SKUA_API sleepers {
+ public:
+  // Each sleep ends at once with cancelled_error, and so does each later one.
+  void interrupt() noexcept;
+
+ private:
+  friend schedule_awaiter;
+
+  std::mutex mutex_;  // guards the rest, and the list's links
+  schedule_awaiter* first_ = nullptr;
+  bool interrupted_ = false;
+};
+
+// Null for a coroutine that was not spawned, or is not a skua::task.
+template <class Promise>
+sleepers* sleepers_of([[maybe_unused]] std::coroutine_handle<Promise> coroutine) noexcept {
+  if constexpr (requires { coroutine.promise().spawned_sleepers; }) {
+    return coroutine.promise().spawned_sleepers;
+  } else {
+    return nullptr;
+  }
+}
+
 class SKUA_API schedule_awaiter final : public resumption, public std::suspend_always {
  public:
   schedule_awaiter(scheduler& pool, std::optional<duration> delay, site where) noexcept
@@ -63,13 +90,30 @@ class SKUA_API schedule_awaiter final : public resumption, public std::suspend_a
   schedule_awaiter(schedule_awaiter&& other) noexcept
       : schedule_awaiter(other.pool_, other.delay_, other.where_) {}
 
-  void await_suspend(std::coroutine_handle<> waiter);
-  void await_resume() const { throw_if_cancelled(); }
+  template <class Promise>
+  void await_suspend(std::coroutine_handle<Promise> waiter) {
+    suspend(waiter, sleepers_of(waiter));
+  }
+
+  void await_resume() {
+    if (list_ != nullptr) {
+      leave_list();
+    }
+    throw_if_cancelled();
+  }
 
  private:
+  friend sleepers;
+
+  void suspend(std::coroutine_handle<> waiter, sleepers* list);
+  void leave_list() noexcept;
+
   scheduler& pool_;
   std::optional<duration> delay_;
   timer alarm_{this, priority::normal};
+  sleepers* list_ = nullptr;
+  schedule_awaiter* next_ = nullptr;
+  schedule_awaiter** link_to_this_ = nullptr;
 };
 
 }  // namespace skua::detail

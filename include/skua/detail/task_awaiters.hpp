@@ -93,11 +93,18 @@ class SKUA_API all_tasks_awaiter {
       : branches_(branches), unfinished_(branches.size()) {}
 
   [[nodiscard]] bool await_ready() const noexcept { return branches_.empty(); }
-  bool await_suspend(std::coroutine_handle<> waiter) noexcept;
+
+  template <class Promise>
+  bool await_suspend(std::coroutine_handle<Promise> waiter) noexcept {
+    return start(waiter, sleepers_of(waiter));
+  }
+
   void await_resume() const;
 
  private:
   friend task_branch;
+
+  bool start(std::coroutine_handle<> waiter, sleepers* list) noexcept;
 
   std::span<task_branch> branches_;
   std::atomic<std::size_t> unfinished_;

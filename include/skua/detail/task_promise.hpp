@@ -58,6 +58,7 @@ class task_promise_base {
 
   site where;
   task_listener* listener = nullptr;
+  sleepers* spawned_sleepers = nullptr;
   std::exception_ptr error;
 };
 
