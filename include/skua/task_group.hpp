@@ -4,6 +4,7 @@
 #include <skua/detail/export.hpp>
 #include <skua/detail/origin.hpp>
 #include <skua/detail/pooled.hpp>
+#include <skua/detail/stop_link.hpp>
 #include <skua/detail/submission.hpp>
 #include <skua/thread_pool.hpp>
 #include <stop_token>
@@ -33,7 +34,7 @@ class group_task_for final : public group_task {
   void call([[maybe_unused]] group_state& group) override {
     if constexpr (takes_stop_token<F>) {
       std::stop_source stop = stop_source_of(group);
-      const std::stop_callback link(current->pool_stop_token(), [&] { stop.request_stop(); });
+      const stop_link link(*current, stop);
       static_cast<void>(call_once(task_, stop.get_token()));
     } else {
       static_cast<void>(call_once(task_));

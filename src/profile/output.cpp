@@ -8,6 +8,14 @@
 #include "platform/process.hpp"
 
 namespace skua::detail::profile {
+namespace {
+
+// MinGW would read a std::string as Latin-1. On POSIX systems the bytes stay as they are.
+std::filesystem::path from_utf8(const std::string& text) {
+  return std::u8string(text.begin(), text.end());
+}
+
+}  // namespace
 
 void report_failure(std::string_view path, const std::exception& error) noexcept {
   const auto print = [&](const char* reason) {
@@ -23,12 +31,13 @@ void report_failure(std::string_view path, const std::exception& error) noexcept
 }
 
 output::output(std::string path, source from)
-    : path_(std::move(path)), from_(from), file_(platform::claimed_file::claim(path_)) {
+    : path_(std::move(path)), from_(from), file_(platform::claimed_file::claim(from_utf8(path_))) {
   if (file_ == nullptr || (is_from_environment() && file_->is_fresh())) {
-    std::filesystem::path own = path_;
-    path_ = own.replace_extension(std::to_string(platform::process_id()) + own.extension().string())
-                .string();
-    file_ = platform::claimed_file::claim(path_);
+    std::filesystem::path own = from_utf8(path_);
+    own.replace_extension(
+        from_utf8(std::to_string(platform::process_id()) + own.extension().string()));
+    path_ = own.string();
+    file_ = platform::claimed_file::claim(own);
   }
   if (file_ == nullptr) {
     throw std::system_error(std::make_error_code(std::errc::device_or_resource_busy));

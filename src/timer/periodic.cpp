@@ -1,4 +1,5 @@
 #include <exception>
+#include <skua/detail/stop_link.hpp>
 #include <skua/detail/task_job.hpp>
 #include <skua/periodic.hpp>
 #include <stdexcept>
@@ -39,7 +40,7 @@ void periodic_job::run(runner& here) noexcept {
   lock.unlock();
   run_and_report(here, [&] {
     const observed_scope observed(here, this, true);
-    const std::stop_callback link(here.pool_stop_token(), [this] { stop_.request_stop(); });
+    const stop_link link(here, stop_);
     call(stop_.get_token());
   });
 

@@ -66,10 +66,16 @@ inline auto meeting_at(latch& gate) {
 
 inline auto running_until_stopped(latch& started) {
   return [&started](const std::stop_token& token) {
+#ifdef SKUA_TEST_WINDOWS
+    // With MinGW, the destructor of a std::stop_callback that is running can sleep for ever.
+    started.count_down();
+    EXPECT_TRUE(eventually([&] { return token.stop_requested(); }));
+#else
     latch stopped;
     const std::stop_callback on_stop(token, opening(stopped));
     started.count_down();
     stopped.wait();
+#endif
     return 1;
   };
 }

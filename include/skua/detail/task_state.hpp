@@ -6,6 +6,7 @@
 #include <skua/detail/callable.hpp>
 #include <skua/detail/future_state.hpp>
 #include <skua/detail/manual.hpp>
+#include <skua/detail/stop_link.hpp>
 #include <stop_token>
 #include <type_traits>
 #include <utility>
@@ -28,7 +29,7 @@ class task_state : public future_state<task_result<F>> {
   void call([[maybe_unused]] runner* here) final {
     const typename manual<F>::emptier guard{task_};
     if constexpr (takes_stop_token<F>) {
-      const std::stop_callback link(here->pool_stop_token(), [this] { stop_.request_stop(); });
+      const stop_link link(*here, stop_);
       this->store([&]() -> decltype(auto) { return call_once(task_.get(), stop_.get_token()); });
     } else {
       this->store([&]() -> decltype(auto) { return call_once(task_.get()); });
