@@ -56,17 +56,19 @@ struct axis {
   std::span<const std::size_t> values;
 };
 
-struct percentiles {
+struct latencies {
   double p50;
   double p99;
   double p999;
+  // The longest that the machine held up the sender while it was only waiting. No pool caused that.
+  double stall;
 };
 
 // What one repetition found, in its row's unit. Lower is better in every row.
 struct measurement {
   double figure = 0;
   std::optional<double> cpu{};
-  std::optional<percentiles> latency{};
+  std::optional<latencies> latency{};
 };
 
 enum class unit { nanoseconds, microseconds, bytes, share };

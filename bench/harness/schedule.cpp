@@ -115,6 +115,7 @@ void take_turn(cell& measured, const settings& chosen) {
     counters["p50"].push_back(found.latency->p50);
     counters["p99"].push_back(found.latency->p99);
     counters["p999"].push_back(found.latency->p999);
+    counters["stall"].push_back(found.latency->stall);
   }
 }
 

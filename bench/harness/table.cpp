@@ -19,6 +19,11 @@ A dash: the pool lacks the feature, or it was not measured. "serial" is never th
 a figure with a star: that pool calls most of the row's tasks without queueing them.
 )";
 
+constexpr const char* latency_legend =
+    R"(The latency rows leave one CPU to the sender, and their figure is p99. "stall" is the machine's
+own longest pause: a tail of that size says nothing of the pool.
+)";
+
 std::string percent(double share) { return std::to_string(std::lround(100 * share)) + '%'; }
 
 std::string describe_figure(const row_summary& summed, const std::string& pool) {
@@ -81,6 +86,7 @@ void add_row(std::vector<line>& lines, const summary& all, const row_summary& su
   add_detail(lines, all, summed, "p50", median_of(&pool_summary::p50));
   add_detail(lines, all, summed, "p99", median_of(&pool_summary::p99));
   add_detail(lines, all, summed, "p99.9", median_of(&pool_summary::p999));
+  add_detail(lines, all, summed, "stall", median_of(&pool_summary::stall));
   add_detail(lines, all, summed, "cpu", median_of(&pool_summary::cpu));
   add_detail(lines, all, summed, "efficiency", [](const pool_summary& measured) {
     return measured.efficiency ? percent(*measured.efficiency) : "";
@@ -110,6 +116,7 @@ void print_smallest_tasks(std::ostream& out, const sweep& sizes) {
   out << "\nThe smallest task that reaches " << percent(efficient_enough) << " efficiency, in "
       << sizes.name << ":\n";
   std::vector<line> lines;
+  lines.reserve(sizes.smallest_tasks.size());
   for (const auto& [pool, nanoseconds] : sizes.smallest_tasks) {
     lines.push_back(
         {"", pool, nanoseconds ? describe_number(*nanoseconds) + " ns" : "none of these sizes"});
@@ -145,7 +152,9 @@ void print_table(std::ostream& out, const summary& all) {
   for (const auto& each : all.rows) {
     add_row(lines, all, each);
   }
-  out << '\n' << legend << '\n';
+  const bool has_latency = std::ranges::any_of(
+      all.rows, [](const auto& each) { return each.row.parameters.contains("load_percent"); });
+  out << '\n' << legend << (has_latency ? latency_legend : "") << '\n';
   print_aligned(out, lines);
   for (const auto& each : all.sweeps) {
     print_smallest_tasks(out, each);

@@ -36,7 +36,7 @@ struct pool_result {
   std::string pool;
   std::string error;  // Why a repetition failed. There are then no counters.
   // A value for each repetition, in the row's unit. Always "figure"; where they were measured,
-  // "cpu", "p50", "p99" and "p999".
+  // "cpu", "p50", "p99", "p999" and "stall".
   by_name<std::vector<double>> counters;
 };
 

@@ -45,8 +45,7 @@ void add_repetition(pool_result& result, const json& repetition) {
   }
   for (const auto counter : counter_names) {
     const std::string name(counter);
-    if (const auto value = repetition.at(name).get<double>();
-        value != not_measured || name == "figure") {
+    if (const auto value = repetition.value(name, not_measured); value != not_measured) {
       result.counters[name].push_back(value);
     }
   }

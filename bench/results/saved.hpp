@@ -14,10 +14,10 @@ namespace bench {
 inline constexpr std::string_view saved_format = "1";
 
 // Every repetition has them all, as the CSV format needs.
-inline constexpr std::array<std::string_view, 5> counter_names{"figure", "cpu", "p50", "p99",
-                                                               "p999"};
+inline constexpr std::array<std::string_view, 6> counter_names{"figure", "cpu",  "p50",
+                                                               "p99",    "p999", "stall"};
 
-// In any counter but "figure". For zeros Google Benchmark would write a NaN, which is not JSON.
+// For zeros Google Benchmark would write a NaN, which is not JSON.
 inline constexpr double not_measured = -1;
 
 // The value of "rows" in the context. It is JSON in a string, as the context holds only strings.

@@ -38,7 +38,8 @@ pool_summary summarize(const pool_result& measured, std::optional<double> ideal)
                       statistic_of(measured, "p50"),
                       statistic_of(measured, "p99"),
                       statistic_of(measured, "p999"),
-                      std::nullopt};
+                      std::nullopt,
+                      statistic_of(measured, "stall")};
   if (ideal && summed.figure && summed.figure->median > 0 && measured.pool != serial_name) {
     summed.efficiency = *ideal / summed.figure->median;
   }

@@ -32,6 +32,8 @@ struct pool_summary {
   std::optional<statistic> figure, cpu, p50, p99, p999;
   // In the task-size rows: the share of the usable cores' time that went into the tasks' work.
   std::optional<double> efficiency;
+  // In the latency rows: the machine's own longest pause. A tail of that size is not the pool's.
+  std::optional<statistic> stall{};
 };
 
 enum class verdict { unknown, met, missed };

@@ -1,6 +1,7 @@
 // How fast a pool takes and runs tasks that nobody waits for singly.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstdint>
 
@@ -35,6 +36,10 @@ template <has_bursts Pool>
 measurement time_submitting(const settings& chosen, const pool_shape& shape, std::uint64_t tasks,
                             void (*submit)(Pool&, share_of_tasks,
                                            std::uint64_t) = submit_share<tiny_task, Pool>) {
+  // With more workers than CPUs, some pools wake one for each task, at several microseconds a time.
+  if (shape.workers > chosen.cpus) {
+    tasks = std::min<std::uint64_t>(tasks, 100'000);
+  }
   Pool pool(shape);
   return time_rounds(chosen, tasks, [&](std::uint64_t size) {
     const tally finished;
