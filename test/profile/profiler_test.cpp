@@ -297,10 +297,12 @@ TEST_F(profiling, writes_named_threads_nested_slices_flows_and_counters) {
   EXPECT_LE(outer.at("ts"), inner.at("ts"));
   EXPECT_LE(end_of(inner), end_of(outer));
   const auto thread_called = [&](const char* name) {
-    const auto found = std::find_if(events.begin(), events.end(), [&](const json& each) {
-      return each.at("name") == "thread_name" && each.at("args").at("name") == name;
-    });
-    return found != events.end() ? found->at("tid") : json();
+    for (const json& each : events) {
+      if (each.at("name") == "thread_name" && each.at("args").at("name") == name) {
+        return each.at("tid");
+      }
+    }
+    return json();
   };
   EXPECT_EQ(thread_called("subject-0"), outer.at("tid"));
   const json from = find_by(events, "ph", "s");

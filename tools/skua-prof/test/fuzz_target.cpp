@@ -57,7 +57,7 @@ void list_values(nlohmann::json& value, std::vector<nlohmann::json*>& all) {
 void change_a_value(nlohmann::json& document, std::minstd_rand& random) {
   static const nlohmann::json numbers = {0U,     1U,   2U,     1000U, 1ULL << 32, UINT64_MAX,
                                          5e-324, 1e-9, 0x1p63, 0.5,   nullptr};
-  static const nlohmann::json strings = {"", "fork", "loop", "</script>\x1b\u202e", nullptr};
+  static const nlohmann::json strings = {"", "fork", "loop", "</script>\x1b\u2028", nullptr};
   const auto any = [&](auto& items) -> auto& { return items[random() % items.size()]; };
   std::vector<nlohmann::json*> all;
   list_values(document, all);
