@@ -50,7 +50,7 @@ bool add_pool(std::string_view name, std::initializer_list<int> version = {}) no
             priorities, strands, cancel, timer_cancel, timer_fire, hop_1, hop_100, group<small>,
             group<medium>, group<large>, reduce<small>, reduce<medium>, reduce<large>, scan<small>,
             scan<medium>, scan<large>, sort<small>, sort<medium>, sort<large>, profile_on,
-            profile_off>(pool, suites::quick);
+            profile_futures, profile_forks, profile_off>(pool, suites::quick);
   add_suite<Pool, task_size, producers, capture>(pool, suites::sweeps);
   add_suite<Pool, latency>(pool, suites::latency);
   add_suite<Pool, SKUA_BENCH_PROGRAMS>(pool, suites::programs);

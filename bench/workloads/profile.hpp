@@ -1,8 +1,6 @@
 // What the profiler costs with tasks of 1 µs. Each row is a ratio of two times from one process.
 #pragma once
 
-#include <algorithm>
-#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <mutex>
@@ -10,45 +8,18 @@
 #include <skua/mutex.hpp>
 #include <skua/profiler.hpp>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "harness/measure.hpp"
 #include "workloads/adapter.hpp"
+#include "workloads/kernels.hpp"
 
 namespace bench {
 
 template <class Pool>
 concept has_profiler = adapter<Pool> && Pool::is_seen_by_profiler;
-
-// A fixed amount of work, as a task that watched the clock would hide time that it lost.
-class microsecond_of_work {
- public:
-  microsecond_of_work() {
-    constexpr std::uint64_t trial = 10'000;
-    auto best = std::chrono::nanoseconds::max();
-    for (int tries = 0; tries < 100; ++tries) {
-      const auto start = std::chrono::steady_clock::now();
-      multiply(trial);
-      best = std::min<std::chrono::nanoseconds>(best, std::chrono::steady_clock::now() - start);
-    }
-    steps_ = trial * 1000 / static_cast<std::uint64_t>(std::max<std::int64_t>(1, best.count()));
-  }
-
-  void operator()() const { multiply(steps_); }
-
- private:
-  [[gnu::noinline]] static void multiply(std::uint64_t steps) {
-    volatile std::uint64_t opaque = steps;
-    std::uint64_t value = opaque;
-    for (; steps != 0; --steps) {
-      value = (value * value) + 1;
-    }
-    opaque = value;
-  }
-
-  std::uint64_t steps_;
-};
 
 class scratch_recording {
  public:
@@ -67,20 +38,53 @@ class scratch_recording {
   skua::profiler profiler_{path_.string()};
 };
 
-// Nanoseconds per task.
+// Each of these three does the work `size` times, and returns that count.
 template <adapter Pool, class Work>
-double time_tasks(Pool& pool, const settings& chosen, const Work& work) {
-  const auto round = [&](std::uint64_t size) {
-    const tally finished;
-    for (std::uint64_t number = 1; number <= size; ++number) {
-      pool.execute([&work, number] {
-        work();
-        tally::add(number);
-      });
-    }
-    return finish(pool, finished, size);
-  };
-  return time_rounds(chosen, 20'000, round).figure;
+std::uint64_t execute_each(Pool& pool, std::uint64_t size, const Work& work) {
+  const tally finished;
+  for (std::uint64_t number = 1; number <= size; ++number) {
+    pool.execute([&work, number] {
+      work();
+      tally::add(number);
+    });
+  }
+  return finish(pool, finished, size);
+}
+
+// The newest result is awaited first, so that the waiter sleeps. One that kept pace with the
+// workers would take a CPU from them now and then, which changes the time more than a recording.
+template <adapter Pool, class Work>
+std::uint64_t submit_each(Pool& pool, std::uint64_t size, const Work& work) {
+  std::vector<decltype(pool.submit(value_task()))> results;
+  results.reserve(size);
+  for (std::uint64_t number = 1; number <= size; ++number) {
+    results.push_back(pool.submit([&work, number] {
+      work();
+      return number;
+    }));
+  }
+  std::uint64_t sum = 0;
+  for (; !results.empty(); results.pop_back()) {
+    sum += results.back().get();
+  }
+  check_equal("sum of the results", sum, sum_up_to(size));
+  return size;
+}
+
+template <has_fork_join Pool, class Work>
+std::uint64_t fork_leaves(Pool& pool, std::uint64_t size, const Work& work) {
+  if (size == 1) {
+    work();
+    return 1;
+  }
+  const auto [left, right] =
+      pool.fork_join([&] { return fork_leaves(pool, size / 2, work); },
+                     [&] { return fork_leaves(pool, size - size / 2, work); });
+  return left + right;
+}
+
+inline auto microsecond_of_work() {
+  return [steps = steps_for(1000)] { work_for(steps); };
 }
 
 // The median of several turns. Each lies between two plain ones, which cancels a steady drift in
@@ -96,38 +100,82 @@ measurement time_ratio(int turns, const Plain& plain, const Tested& tested) {
   return {quantile(ratios, 0.5)};
 }
 
+// round(pool, size, work) while a recording runs, over the same with none.
+template <has_profiler Pool, class Round>
+measurement recording_cost(const settings& chosen, std::uint64_t round_size, const Round& round) {
+  const auto work = microsecond_of_work();
+  Pool pool({.workers = chosen.workers});
+  const auto timed = [&](double length) {
+    settings longer = chosen;
+    longer.min_time *= length;
+    const auto once = [&](std::uint64_t size) { return round(pool, size, work); };
+    return time_rounds(longer, round_size, once).figure;
+  };
+  const auto recorded = [&] {
+    const scratch_recording recording;
+    return timed(5);  // long enough, by default, to take in a rewrite of the file
+  };
+  return time_ratio(7, [&] { return timed(2); }, recorded);
+}
+
+constexpr row recording_row(std::string_view name, std::string_view about) {
+  return {name, unit::share, "unrecorded", at_most(1.05), about};
+}
+
 struct profile_on {
-  static constexpr row info{"profile-on", unit::share, "unrecorded", at_most(1.05)};
+  static constexpr row info =
+      recording_row("profile-on", "Tasks of 1 µs from an outside thread, while a recording runs");
 
   template <has_profiler Pool>
   static measurement run(const settings& chosen) {
-    const microsecond_of_work work;
-    Pool pool({.workers = chosen.workers});
-    // Long enough, by default, to take in a rewrite of the file.
-    settings longer = chosen;
-    longer.min_time *= 6;
-    const auto timed = [&] { return time_tasks(pool, longer, work); };
-    return time_ratio(7, timed, [&] {
-      const scratch_recording recorded;
-      return timed();
+    return recording_cost<Pool>(chosen, 20'000, [](Pool& pool, auto size, const auto& work) {
+      return execute_each(pool, size, work);
     });
   }
 };
 
-// What can be left out within one program: each task takes a skua::mutex on a pool that was once
-// recorded, against a std::mutex on one that never was. The scheduler's checks are on both sides.
-struct profile_off {
-  static constexpr row info{"profile-off", unit::share, "std::mutex", at_most(1.01)};
+struct profile_futures {
+  static constexpr row info =
+      recording_row("profile-futures", "As profile-on, with 1,000 futures at a time");
 
   template <has_profiler Pool>
   static measurement run(const settings& chosen) {
-    const microsecond_of_work work;
+    return recording_cost<Pool>(chosen, 1000, [](Pool& pool, auto size, const auto& work) {
+      return submit_each(pool, size, work);
+    });
+  }
+};
+
+struct profile_forks {
+  static constexpr row info =
+      recording_row("profile-forks", "As profile-on, with the leaves of a fork-join tree");
+
+  template <has_profiler Pool>
+  static measurement run(const settings& chosen) {
+    return recording_cost<Pool>(chosen, 20'000, [](Pool& pool, auto size, const auto& work) {
+      const auto leaves = pool.fork_root([&] { return fork_leaves(pool, size, work); });
+      check_equal("leaves", leaves, size);
+      return leaves;
+    });
+  }
+};
+
+// All that one program can leave out: skua::mutex, and whatever a recording leaves behind. The
+// scheduler's tests for an observer are on both sides, and docs/recording.md counts them.
+struct profile_off {
+  static constexpr row info{"profile-off", unit::share, "std::mutex", at_most(1.01),
+                            "Tasks of 1 µs that take a skua::mutex, after a recording has ended"};
+
+  template <has_profiler Pool>
+  static measurement run(const settings& chosen) {
     const auto timed = [&]<class Mutex>(Pool& pool) {
-      return time_tasks(pool, chosen, [&] {
+      const auto locked = [work = microsecond_of_work()] {
         static constinit thread_local Mutex own;
         const std::lock_guard lock(own);
         work();
-      });
+      };
+      const auto round = [&](std::uint64_t size) { return execute_each(pool, size, locked); };
+      return time_rounds(chosen, 20'000, round).figure;
     };
     const auto plain = [&] {
       Pool pool({.workers = chosen.workers});
