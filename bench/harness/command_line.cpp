@@ -1,6 +1,7 @@
 #include "harness/command_line.hpp"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <iostream>
@@ -39,6 +40,14 @@ CLI::Validator whole_number_up_to(int most) {
   return {explain, range};
 }
 
+// As text, so that whatever else is typed gets the same explanation.
+std::vector<std::string> capture_choices() {
+  std::vector<std::string> choices(capture_sizes.size());
+  std::ranges::transform(capture_sizes, choices.begin(),
+                         [](std::size_t bytes) { return std::to_string(bytes); });
+  return choices;
+}
+
 void add_choices(CLI::App& app, command_line& parsed) {
   const auto add_list = [&](std::string_view option, auto& values, const char* help) {
     return app.add_option(std::string(option), values, help)->delimiter(',')->type_name("LIST");
@@ -58,7 +67,7 @@ void add_choices(CLI::App& app, command_line& parsed) {
   add_values(parameters::task_ns, "Work in each task, such as 100ns,2.5us,1ms")
       ->transform(in_nanoseconds);
   add_values(parameters::capture_bytes, "Bytes that each task captures")
-      ->check(CLI::IsMember(std::vector(capture_sizes.begin(), capture_sizes.end())));
+      ->check(CLI::IsMember(capture_choices()));
   add_values(parameters::load_percent, "Offered load, in percent of capacity")
       ->check(whole_number_up_to(100));
 }
@@ -101,6 +110,10 @@ command_line parse_command_line(int argc, char** argv) {
       ->excludes(most_option, repetitions_option, min_time_option);
   try {
     app.parse(argc, argv);
+    // No range refuses this.
+    if (std::isnan(min_time)) {
+      throw CLI::ValidationError("--benchmark_min_time", "it is not a number");
+    }
   } catch (const CLI::ParseError& error) {
     const int status = app.exit(error);
     std::cout.flush();
