@@ -187,6 +187,9 @@ blocks pools_by_workers(const summary& all) {
 blocks latency(const summary& all) {
   blocks shown;
   for (const sweep* swept : sweeps_where(all, is_by_load)) {
+    shown.emplace_back(illustration{
+        swept->name + " p50", sweep_plot("Median latency by load", all, *swept, &pool_summary::p50),
+        range_caption});
     shown.emplace_back(
         illustration{swept->name, sweep_plot("p99 latency by load", all, *swept), range_caption});
     shown.emplace_back(illustration{swept->name + " cpu",

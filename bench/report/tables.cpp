@@ -35,7 +35,10 @@ std::string shortfall(const row_summary& row) {
   };
   std::string faults;
   if (is_behind(row.best)) {
-    faults += row.trails ? "; behind" : "; behind, not beyond the noise";
+    const bool is_repeated = std::min(own->repetitions, measured(row, row.best)->repetitions) >= 3;
+    faults += row.trails    ? "; behind"
+              : is_repeated ? "; behind, not beyond the noise"
+                            : "; behind, in few repetitions";
   }
   if (row.outcome == verdict::missed) {
     faults += "; misses " + describe_target(row.row.goal);
@@ -153,15 +156,17 @@ table cpu_table(const summary& all, const row_list& rows) {
 table latency_table(const summary& all, const row_list& rows) {
   table shown{"Latency, and the CPU time spent for it",
               "Row",
-              {"Pool", "Unit", "p50", "p99", "p99.9", "CPU"}};
-  shown.note = "From each request's intended send time. Medians of the repetitions.";
+              {"Pool", "Unit", "p50", "p99", "p99.9", "Stall", "CPU"}};
+  shown.note =
+      "From each request's intended send time. Medians of the repetitions. The stall is the "
+      "machine's own longest pause: a tail of that size is not the pool's.";
   for (const row_summary* row : rows) {
     for (const std::string& pool : all.pools) {
       if (const pool_summary* found = row->find(pool)) {
         shown.rows.push_back(
             {row->row.name,
              {pool, as_unit(row->row), as_median(found->p50), as_figure(*row, pool),
-              as_median(found->p999), as_median(found->cpu)}});
+              as_median(found->p999), as_median(found->stall), as_median(found->cpu)}});
       }
     }
   }

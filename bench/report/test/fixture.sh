@@ -17,7 +17,7 @@ row() {
 pool() {
   local figure values
   for figure in "${@:2}"; do
-    values="\"figure\":$figure,\"cpu\":7,\"p50\":3,\"p99\":$figure,\"p999\":900"
+    values="\"figure\":$figure,\"cpu\":7,\"p50\":3,\"p99\":$figure,\"p999\":900,\"stall\":60"
     if [[ $figure == error ]]; then
       values='"error_message":"wrong result"'
     fi
@@ -51,7 +51,7 @@ one_of_each_kind() {
   row task-size/task_ns:100 sweeps ns/task 0.95 '"workers":2,"task_ns":100'
   pool skua 55 && pool classic 500
   row task-size/task_ns:1000 sweeps ns/task 0.95 '"workers":2,"task_ns":1000'
-  pool skua 510 && pool classic 1000
+  pool skua 510 && pool classic 1000 && pool asio 500
   for load in 10 90; do
     row "latency/load_percent:$load" latency us/request 0.95 "\"workers\":2,\"load_percent\":$load"
     pool skua "$load" && pool classic "${load}0"

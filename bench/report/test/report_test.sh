@@ -31,6 +31,7 @@ the_rows_that_skua_loses_come_first_and_worst_first() {
   has first "Shortfall Row ns/task FAILED 5.00 classic - failed: wrong result broken \
 µs/run 40.0 ±1% 20.0 ±5% onetbb 0.50x behind; misses >= 0.95x vs best n-queens \
 ns/task 102 ±2% 100 ±2% onetbb 0.98x behind, not beyond the noise close \
+ns/task 510 500 asio 0.98x behind, in few repetitions task-size/task_ns:1000 \
 ns/task 10.0 ±5% 100 ±1% onetbb 10.0x behind openmp (5.00), not counted submit-1 Beyond"
   has out "Abacus Processor"
   has out "0.1.0 skua"
@@ -39,8 +40,8 @@ ns/task 10.0 ±5% 100 ±1% onetbb 10.0x behind openmp (5.00), not counted submit
 
 sweeps_and_latency_have_their_figures() {
   "$report" show result.json >out
-  has out "none measured classic 100 ns skua"
-  has out "classic µs/request 3.00 900 900 7.00 latency/load_percent:90"
+  has out "none measured classic 1.00 µs asio 100 ns skua"
+  has out "classic µs/request 3.00 900 900 60.0 7.00 latency/load_percent:90"
   has out "20.0x 7.00 / 7.00 >= 1x vs best yes submit-1/workers:8"
 }
 
@@ -198,11 +199,9 @@ the_page_shows_every_chart_in_chromium() {
   "$browser" "${options[@]}" --user-data-dir=profile --dump-dom inspect.html >out
   has out '"styled":true,"outside":0'
   has out '"clipped":[],"spills":false,"spills_on_a_phone":false'
-  # For each of two pools: its entry in the legend, and two marks.
-  for chart in "Efficiency by task size (higher is better)" \
-    "p99 latency by load, in µs/request (lower is better)"; do
-    has out "\"$chart\":6"
-  done
+  # A shape for each pool in the legend, and one for each of its measurements.
+  has out '"Efficiency by task size (higher is better)":8'
+  has out '"p99 latency by load, in µs/request (lower is better)":6'
   has out '"n-queens: 0.50x against onetbb, from 0.44x to 0.56x"'
 }
 
