@@ -30,6 +30,14 @@ function(skua_warnings target)
   endif()
 endfunction()
 
+# The further arguments are the targets.
+function(skua_as_one_file enabled)
+  set_target_properties(${ARGN} PROPERTIES
+    UNITY_BUILD ${enabled}
+    UNITY_BUILD_BATCH_SIZE 0
+    UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+endfunction()
+
 # Adds each folder that matches the pattern and has a CMakeLists.txt.
 function(skua_add_projects pattern)
   file(GLOB lists CONFIGURE_DEPENDS ${pattern}/CMakeLists.txt)

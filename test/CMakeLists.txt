@@ -110,10 +110,7 @@ endif()
 
 # clang-tidy spends most of its time in the headers that every test shares.
 option(SKUA_UNITY_TESTS "Compile the unit tests as one file" OFF)
-set_target_properties(skua-test ${internal_test} PROPERTIES
-  UNITY_BUILD ${SKUA_UNITY_TESTS}
-  UNITY_BUILD_BATCH_SIZE 0
-  UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+skua_as_one_file(${SKUA_UNITY_TESTS} skua-test ${internal_test})
 
 # The rest watch the process through Linux's /proc and C library, or run the build machine's tools.
 if(CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")

@@ -15,6 +15,7 @@
 namespace skua::test {
 namespace {
 
+// NOLINTBEGIN(concurrency-mt-unsafe): that exit is safe is under test.
 [[noreturn]] void exit_from_a_task_of_a_static_pool() {
   static thread_pool pool(2);
   pool.execute([] { std::exit(7); });
@@ -36,6 +37,7 @@ namespace {
   thread_pool(1).execute(nothing);
   std::exit(0);
 }
+// NOLINTEND(concurrency-mt-unsafe)
 
 TEST(windows_process, may_exit_from_a_task) {
   EXPECT_EXIT(exit_from_a_task_of_a_static_pool(), testing::ExitedWithCode(7), "");

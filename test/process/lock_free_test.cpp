@@ -2,8 +2,9 @@
 
 #include "support/sanitizers.hpp"
 
-// A sanitizer intercepts the same functions, and has skua allocate each task.
-#ifndef SKUA_TEST_SANITIZED
+// A sanitizer intercepts the same functions, and has skua allocate each task. The portable code
+// takes a lock to sleep and to wake.
+#if !defined(SKUA_TEST_SANITIZED) && !defined(SKUA_TEST_PORTABLE)
 
 #include "support/interpose.hpp"
 #include "support/sized_pool.hpp"

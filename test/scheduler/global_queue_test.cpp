@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <latch>
 #include <skua/thread_pool.hpp>
 #include <thread>
 #include <vector>
+
+#include "support/sync.hpp"
 
 namespace skua::detail {
 namespace {
@@ -95,8 +96,8 @@ TEST(global_queue, a_low_task_waits_for_normal_ones_in_every_shard) {
   constexpr std::ptrdiff_t producers = 24;
   std::vector<priority> order;
   thread_pool pool(1);
-  std::latch started(1);
-  std::latch submitted(producers);
+  test::latch started(1);
+  test::latch submitted(producers);
   pool.execute([&] {
     started.count_down();
     submitted.wait();

@@ -2,6 +2,8 @@
 
 platforms=(clang-shared portable aarch64 windows)
 mingw_packages=(g++-mingw-w64-x86-64-posix)
+# clang-tidy reads the Windows code against these headers.
+lint_packages+=("${mingw_packages[@]}")
 
 # The further arguments go to ctest.
 test_platform() {

@@ -9,12 +9,22 @@
 #include "platform/posix/timespec.hpp"
 
 namespace skua::platform {
+namespace {
+
+// A 32-bit system with a 64-bit time_t has a call of its own for that.
+#ifdef SYS_futex_time64
+constexpr long timed_futex = sizeof(std::time_t) > sizeof(long) ? SYS_futex_time64 : SYS_futex;
+#else
+constexpr long timed_futex = SYS_futex;
+#endif
+
+}  // namespace
 
 void sleep_on(const std::atomic<std::uint32_t>& word, std::uint32_t expected,
               detail::deadline limit) noexcept {
   // With a bit set, the time is absolute and on CLOCK_MONOTONIC, as the steady clock is.
   const timespec until = to_timespec(limit.time_since_epoch());
-  syscall(SYS_futex, &word, FUTEX_WAIT_BITSET_PRIVATE, expected,
+  syscall(timed_futex, &word, FUTEX_WAIT_BITSET_PRIVATE, expected,
           limit == detail::never ? nullptr : &until, nullptr, FUTEX_BITSET_MATCH_ANY);
 }
 

@@ -11,8 +11,8 @@ namespace skua::platform {
 
 inline std::wstring to_utf16(std::string_view text) {
   std::wstring wide(text.size(), L'\0');
-  const int room = static_cast<int>(text.size());
-  const int length = MultiByteToWideChar(CP_UTF8, 0, text.data(), room, wide.data(), room);
+  const int length = MultiByteToWideChar(CP_UTF8, 0, text.data(), static_cast<int>(text.size()),
+                                         wide.data(), static_cast<int>(wide.size()));
   return wide.erase(static_cast<std::size_t>(length));
 }
 
