@@ -4,7 +4,6 @@
 // own it would starve jobs. These are the rules for departing from it.
 
 #include <algorithm>
-#include <bit>
 #include <chrono>
 #include <cstddef>
 #include <skua/duration.hpp>
@@ -44,7 +43,9 @@ class time_slice {
   // Call this after each task.
   bool is_over() noexcept {
     ++ran_;
-    return (std::has_single_bit(ran_) || ran_ % largest_batch == 0) && clock::now() >= end_;
+    // GCC 12 makes std::has_single_bit a call, unless it may use the popcnt instruction.
+    const bool is_power_of_two = (ran_ & (ran_ - 1)) == 0;
+    return (is_power_of_two || ran_ % largest_batch == 0) && clock::now() >= end_;
   }
 
  private:

@@ -45,7 +45,7 @@ class global_queue {
    private:
     friend global_queue;
 
-    std::uint8_t home_ = 0;      // the shard that it pushes to, once it has a producer token there
+    std::uint8_t home_ = 0;      // the shard that it pushes to, once it has a producer token
     std::uint8_t next_ = 0;      // the shard whose turn it is
     std::uint8_t fruitful_ = 0;  // the last one that had jobs
     std::array<queue_tokens, queue_count> each_;
@@ -54,12 +54,13 @@ class global_queue {
   global_queue() noexcept { renew(); }
 
   // False if memory ran out.
-  [[nodiscard]] bool push(tokens& own, lane where, job* work) noexcept {
-    if (where == lane::normal && !own.each_[own.home_].producer) [[unlikely]] {
-      choose_home(own);
+  [[nodiscard, gnu::always_inline]] bool push(tokens& own, lane where, job* work) noexcept {
+    // A thread has one producer token for a lane. It stays with the lane's first queue's tokens.
+    queue_tokens& way_in = own.each_[index(where)];
+    if (where == lane::normal && !(way_in.producer && way_in.producer->valid())) [[unlikely]] {
+      return push_to_new_home(own, work);
     }
-    const std::size_t chosen = where == lane::normal ? own.home_ : index(where);
-    return queues_[chosen]->push(own.each_[chosen], work);
+    return queues_[where == lane::normal ? own.home_ : index(where)]->push(way_in, work);
   }
 
   std::size_t pop(tokens& own, lane where, std::span<job*> jobs,
@@ -135,7 +136,7 @@ class global_queue {
     return taken;
   }
 
-  void choose_home(tokens& own) noexcept;
+  [[gnu::cold]] bool push_to_new_home(tokens& own, job* work) noexcept;
   std::size_t pop_from_shards(tokens& own, std::span<job*> jobs, reach how_far) noexcept;
 
   alignas(cache_line) std::atomic<std::size_t> producers_{0};  // of the normal lane, so far

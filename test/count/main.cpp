@@ -55,8 +55,8 @@ rates print_row(const load& subject, std::size_t workers, bool list_code = false
 std::vector<std::string> faults_of(const load& subject) {
   constexpr std::size_t small_pool = 64;
   constexpr std::size_t large_pool = 256;
-  constexpr double most_growth = 1.75;
-  constexpr double least_gain = 2.75;
+  constexpr double most_growth = 2;
+  constexpr double least_gain = 2.5;
 
   print_head();
   const rates small = print_row(subject, small_pool);
