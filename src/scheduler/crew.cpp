@@ -34,15 +34,22 @@ void crew::start_thread() {
     }
     posts_.reserve(posts_.size() + 1);
     const auto worker_id = static_cast<std::uint32_t>(posts_.size() + 1);
-    free = posts_.insert(posts_.end(), {&pool_.seats.add_worker(pool_, worker_id), {}});
+    free = posts_.insert(posts_.end(), {&pool_.seats.add_worker(pool_, worker_id), {}, {}});
   }
   seat& chair = *free->chair;
 
-  // The new thread joins the seat's last holder, whose last steps may need this mutex.
+  // The new thread waits for the last holder to leave the seat, which may need this mutex. It joins
+  // that one only at its own end, as a thread_local's destructor there may wait for a task.
   const auto last_holder = std::make_shared<platform::thread>();
-  auto body = [this, &chair, last_holder, alive = pool_.shared_from_this()] {
-    last_holder->join();
+  const auto vacated = std::make_shared<completion>();
+  auto body = [this, &chair, last_holder, last_vacated = free->vacated, vacated,
+               alive = pool_.shared_from_this()] {
+    if (last_vacated != nullptr) {
+      last_vacated->wait_until(never);
+    }
     run_thread(chair);
+    vacated->finish();
+    last_holder->join();
   };
   std::swap(*last_holder, free->thread);
   try {
@@ -55,6 +62,7 @@ void crew::start_thread() {
   if (detached_) {
     free->thread = {};
   }
+  free->vacated = vacated;
   free->free = false;
   chair.has_thread = true;
   ++running_;

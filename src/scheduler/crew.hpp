@@ -44,7 +44,8 @@ class crew : public headcount<crew> {
  private:
   struct post {
     seat* chair;
-    platform::thread thread;  // stays until the next holder, or await_end(), joins it
+    platform::thread thread;              // stays until the next holder, or await_end(), joins it
+    std::shared_ptr<completion> vacated;  // done once that thread has stopped using the seat
     bool free = true;
   };
 
