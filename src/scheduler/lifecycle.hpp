@@ -62,7 +62,7 @@ class lifecycle {
  public:
   // ---- Any thread ----
 
-  // True if any of these flags is set.
+  // True if any of these flags is set. The caller then sees what came before it was set.
   [[nodiscard]] bool has(pool_flag flags) const noexcept {
     return (flags_.load(std::memory_order_acquire) & static_cast<std::uint32_t>(flags)) != 0;
   }
@@ -112,7 +112,7 @@ class lifecycle {
   }
 
   void release_hold() noexcept {
-    // Release, with act_if_idle(): the jobs that were accepted under the hold.
+    // Release, with act_if_idle(): what was done under the hold comes before the end.
     const std::uint64_t left = holds_.fetch_sub(1, std::memory_order_release) - 1;
     if (!is_held(left) && !has(pool_flag::forked)) {
       notice_idleness(pool().own_seat());

@@ -24,11 +24,17 @@ constexpr unsigned most_steps = 20'000;
 const trial* current_plan = nullptr;
 fences current_fences = fences::heavy;
 
+struct sleeper {
+  const void* address = nullptr;
+  bed rest;
+};
+
 struct execution {
   unsigned awake = 0;
   unsigned steps_per_switch = 1;
   bool over = false;
   std::array<bed*, most_threads> beds{};
+  std::array<sleeper, most_threads> sleepers{};
 } current;
 
 void stop_being_awake() {
@@ -49,7 +55,7 @@ struct suite : rl::test_suite<suite<Threads>, Threads> {
     current = {.awake = current_plan->threads};
     subject = current_plan->make();
     // Left alone, Relacy switches at every step, and so never stalls one thread for long.
-    if (current_plan->executions != 0) {
+    if (is_sampling()) {
       current.steps_per_switch = 1U << choose(5);
     }
   }
@@ -105,9 +111,25 @@ unsigned choose(unsigned limit) { return limit > 1 ? rl::rand(limit) : 0; }
 
 fences fences_in_use() { return current_fences; }
 
+bool is_sampling() { return current_plan->executions != 0; }
+
 bool may_preempt() { return choose(current.steps_per_switch) == 0; }
 
 bool is_over() { return current.over; }
+
+bool sleep_at(const void* address) {
+  sleeper& own = current.sleepers.at(rl::thread_index());
+  own.address = address;
+  return own.rest.sleep();
+}
+
+void wake_all_at(const void* address) {
+  for (sleeper& each : current.sleepers) {
+    if (each.address == address) {
+      each.rest.wake();
+    }
+  }
+}
 
 bool bed::sleep() {
   stop_being_awake();

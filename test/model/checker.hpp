@@ -66,6 +66,9 @@ unsigned choose(unsigned limit);
 
 fences fences_in_use();
 
+// False if every execution is being tried.
+bool is_sampling();
+
 // Whether the next atomic operation may be preceded by a switch to another thread.
 bool may_preempt();
 
@@ -81,6 +84,10 @@ class bed {
 
   int sleeper_ = nobody;
 };
+
+// As a bed, for any number of threads, and known by an address alone.
+bool sleep_at(const void* address);
+void wake_all_at(const void* address);
 
 bool is_over();
 

@@ -306,9 +306,7 @@ part deque_part() {
            exhaustive<sharing_against_raid>("the owner shares all under a raid", 3),
            exhaustive<raid_against_owner>("a raid meets the owner", 4),
            exhaustive<growth_against_thief>("the ring grows under a thief", 4),
-           sampled<random_programs>("an owner and two thieves", 3, 180'000)},
-          // Its release only puts the tail back at the split, which publishes no slot.
-          {"drop_at_boundary"}};
+           sampled<random_programs>("an owner and two thieves", 3, 180'000)}};
 }
 
 }  // namespace skua::model

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstddef>
 #include <cstdlib>
 #include <iostream>
 #include <string_view>
@@ -6,6 +7,7 @@
 
 #include "checker.hpp"
 #include "parts.hpp"
+#include "source_text.hpp"
 #include "weakening.hpp"
 
 namespace skua::model {
@@ -13,6 +15,12 @@ namespace {
 
 // Sampling this many executions reaches every ordering.
 constexpr unsigned executions_to_survey = 2000;
+
+struct tally {
+  std::size_t caught = 0;
+  std::size_t argued = 0;
+  std::size_t wrong = 0;
+};
 
 std::ostream& operator<<(std::ostream& out, const verdict& result) {
   return out << result.outcome << " after " << result.executions << " executions";
@@ -26,60 +34,86 @@ bool holds(const part& subject, fences kind) {
   });
 }
 
+bool survey(const part& subject) {
+  return std::ranges::all_of(subject.trials, [](trial plan) {
+    plan.executions = std::min(plan.executions, executions_to_survey);
+    plan.preemptions = std::min(plan.preemptions, 1U);
+    return explore(plan, fences::heavy, true).holds;
+  });
+}
+
 // Relacy makes both kinds of fence stronger than they are, so either may hide what the other shows.
 bool fails_without(const part& subject, const ordering& chosen) {
   weaken(chosen);
-  std::cout << chosen.where.file_name() << ':' << chosen.where.line << ", without the "
-            << name_of(chosen.kind) << " in " << chosen.where.function_name() << "(): ";
   for (const trial& plan : subject.trials) {
     for (const fences kind : {fences::full, fences::heavy}) {
       if (const verdict result = explore(plan, kind, false); !result.holds) {
-        std::cout << result << " of \"" << plan.name << "\"\n";
+        std::cout << result << " of \"" << plan.name << '"';
         return true;
       }
     }
   }
-  std::cout << "NO TRIAL FAILS\n";
+  std::cout << "no trial fails";
   return false;
 }
 
-bool is_covered(const part& subject, const site& where) {
-  return std::ranges::count(subject.files, where.file_name()) != 0 &&
-         std::ranges::count(subject.exempt_functions, where.function_name()) == 0;
+void weaken_each_in(std::string_view file, const part& subject, tally& total) {
+  const source_text source(file);
+  std::vector<ordering> own = orderings_met();
+  std::erase_if(own, [&](const ordering& each) { return each.file_name() != file; });
+  for (const unsigned line : source.ordering_lines()) {
+    if (std::ranges::none_of(own,
+                             [&](const ordering& each) { return each.where.line() == line; })) {
+      std::cout << file << ':' << line << ": NO TRIAL COMES HERE\n";
+      ++total.wrong;
+    }
+  }
+  for (const ordering& each : own) {
+    std::cout << file << ':' << each.where.line() << ", without the " << name_of(each.kind) << ": ";
+    const bool caught = fails_without(subject, each);
+    const bool argued = source.argues_for(each);
+    if (caught == argued) {
+      std::cout << (caught ? ", BUT A COMMENT SAYS THAT NONE DOES"
+                           : ", AND NO COMMENT ARGUES FOR IT");
+    }
+    std::cout << '\n';
+    ++(caught == argued ? total.wrong : caught ? total.caught : total.argued);
+  }
 }
 
 bool fails_when_weakened(const part& subject) {
-  for (trial plan : subject.trials) {
-    plan.executions = std::min(plan.executions, executions_to_survey);
-    plan.preemptions = std::min(plan.preemptions, 1U);
-    if (!explore(plan, fences::heavy, true).holds) {
-      return false;
-    }
+  if (!survey(subject)) {
+    return false;
   }
-  std::vector<ordering> own = orderings_met();
-  std::erase_if(own, [&](const ordering& each) { return !is_covered(subject, each.where); });
-  const auto caught = std::ranges::count_if(
-      own, [&](const ordering& each) { return fails_without(subject, each); });
-  return !own.empty() && caught == std::ssize(own);
+  tally total;
+  for (const std::string_view file : subject.files) {
+    weaken_each_in(file, subject, total);
+  }
+  std::cout << total.caught << " caught, " << total.argued << " argued, " << total.wrong
+            << " wrong\n";
+  return total.caught != 0 && total.wrong == 0;
 }
 
 bool run(std::string_view name, std::string_view claim) {
-  for (const part& subject : {deque_part(), gate_part(), sleep_part()}) {
-    if (subject.name != name) {
-      continue;
-    }
+  const std::vector parts{capacity_part(), deque_part(),     faulty_part(), future_part(),
+                          gate_part(),     lifecycle_part(), sleep_part(),  strand_part()};
+  if (const auto subject = std::ranges::find(parts, name, &part::name); subject != parts.end()) {
     if (claim == "holds_with_heavy_fence") {
-      return holds(subject, fences::heavy);
+      return holds(*subject, fences::heavy);
     }
     if (claim == "holds_with_full_fences") {
-      return holds(subject, fences::full);
+      return holds(*subject, fences::full);
     }
     if (claim == "fails_when_weakened") {
-      return fails_when_weakened(subject);
+      return fails_when_weakened(*subject);
     }
   }
-  std::cerr << "usage: skua-model deque|gate|sleep "
-               "holds_with_heavy_fence|holds_with_full_fences|fails_when_weakened\n";
+  std::cerr << "usage: skua-model PART "
+               "holds_with_heavy_fence|holds_with_full_fences|fails_when_weakened\nparts:";
+  for (const part& each : parts) {
+    std::cerr << ' ' << each.name;
+  }
+  std::cerr << '\n';
   return false;
 }
 

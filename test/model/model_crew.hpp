@@ -1,13 +1,12 @@
 #pragma once
 
-// Hiring and retiring, with the atomics and the mutex of scheduler/crew.cpp. A thread that is not
-// hired waits at its post.
+// The shipped headcount, with fibers for threads. A thread that is not hired waits at its post.
 
 #include <algorithm>
 #include <array>
-#include <mutex>
+#include <cstddef>
 
-#include "model_sync.hpp"
+#include "shipped.hpp"
 
 namespace skua::model {
 
@@ -19,26 +18,13 @@ struct crew_limits {
   int spares;
 };
 
-class model_crew {
+class model_crew : public detail::headcount<model_crew, model_sync, mutex> {
  public:
-  explicit model_crew(crew_limits limits) : limits_(limits) {
-    for (int i = 0; i < limits.kept; ++i) {
-      start_thread();
-    }
-  }
-
-  [[nodiscard]] bool can_hire() const {
-    const int stand_ins = std::min(blocked_.load(), limits_.spares);
-    return starting_.load() == 0 && alive_.load() < limits_.places + stand_ins;
-  }
-
-  void hire() {
-    if (can_hire()) {
-      const std::lock_guard lock(mutex_);
-      if (can_hire()) {
-        start_thread();
-      }
-    }
+  explicit model_crew(crew_limits limits)
+      : headcount(static_cast<std::size_t>(limits.spares)), limits_(limits) {
+    expect(set_size(static_cast<std::size_t>(limits.places),
+                    static_cast<std::size_t>(limits.kept)) == limits.places,
+           "a new crew adds all its places");
   }
 
   // False if the execution ended first.
@@ -47,51 +33,62 @@ class model_crew {
     return !is_over();
   }
 
-  void has_started() {
-    const std::lock_guard lock(mutex_);
-    starting_.fetch_add(-1);
+  void blocks() {
+    ++times_blocked_;
+    headcount::blocks();
   }
-
-  void blocks() { blocked_.fetch_add(1); }
-  void unblocks() { blocked_.fetch_add(-1); }
 
   template <class Unpark>
   bool retire(unsigned thread, Unpark unpark) {
-    const std::lock_guard lock(mutex_);
-    if (alive_.load() <= limits_.kept || !unpark()) {
-      return false;
-    }
-    posts_.at(thread).has_thread = false;
-    alive_.fetch_add(-1);
-    return true;
+    return try_retire(posts_.at(thread), unpark);
   }
 
   // The threads that there are, or that the limits allow if that is more.
   [[nodiscard]] int available() const {
-    return std::max(alive_.peek(), limits_.places + std::min(blocked_.peek(), limits_.spares));
+    return std::max(threads(), allowed_with(static_cast<int>(blocked_.peek())));
   }
 
  private:
+  friend headcount;
+
   struct post {
     bool has_thread = false;
     semaphore hired;
   };
 
+  // No thread fails to start here, so the pool needs no flags. lifecycle_model.cpp has them.
+  struct flagless_pool {
+    static void set(detail::pool_flag /*flag*/) {}
+    static void clear(detail::pool_flag /*flag*/) {}
+    static bool try_going_threadless(post& /*own*/) { return true; }
+  };
+
+  static flagless_pool pool() { return {}; }
+  static void poke_all() {}
+
   void start_thread() {
-    auto* free = std::ranges::find(posts_, false, &post::has_thread);
-    expect(free != posts_.end(), "no thread starts beyond the limits");
-    free->has_thread = true;
-    free->hired.release();
-    starting_.fetch_add(1);
-    alive_.fetch_add(1);
+    expect(threads() < allowed_with(times_blocked_), "no thread starts beyond the limits");
+    post& free = *std::ranges::find(posts_, false, &post::has_thread);
+    free.has_thread = true;
+    free.hired.release();
+  }
+
+  void let_go(post& own) {
+    expect(threads() > limits_.kept, "the threads that are kept stay");
+    own.has_thread = false;
+  }
+
+  [[nodiscard]] int threads() const {
+    return static_cast<int>(std::ranges::count(posts_, true, &post::has_thread));
+  }
+
+  [[nodiscard]] int allowed_with(int blocked) const {
+    return limits_.places + std::min(blocked, limits_.spares);
   }
 
   const crew_limits limits_;
-  atomic<int> alive_;
-  atomic<int> starting_;
-  atomic<int> blocked_;
-  mutex mutex_;
   std::array<post, most_workers> posts_;
+  int times_blocked_ = 0;
 };
 
 }  // namespace skua::model

@@ -16,11 +16,9 @@
 #include <relacy/stdlib/event.hpp>
 // clang-format on
 
-#include <source_location>
+#include "weakening.hpp"
 
 namespace skua::model {
-
-using location = std::source_location;
 
 inline rl::debug_info info(location where) { return {"", where.file_name(), where.line()}; }
 

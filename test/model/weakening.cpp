@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <span>
 
 namespace skua::model {
@@ -17,19 +18,23 @@ std::size_t met_count = 0;
 }  // namespace
 
 std::string_view name_of(effect kind) {
-  constexpr std::array names{"acquire", "release", "light fence", "heavy fence"};
+  constexpr std::array names{"acquire",     "release",     "seq_cst",
+                             "light fence", "heavy fence", "full fence"};
   return names.at(static_cast<std::size_t>(kind));
 }
 
 bool in_force(const ordering& asked) {
+  if (taken_away) {
+    return asked != *taken_away;
+  }
   const auto known = std::span(met).first(met_count);
   if (std::ranges::find(known, asked) == known.end()) {
     met.at(met_count++) = asked;
   }
-  return asked != taken_away;
+  return true;
 }
 
-std::memory_order remainder_of(std::memory_order order, site where) {
+std::memory_order remainder_of(std::memory_order order, location where) {
   const bool acquires = order != std::memory_order_release && in_force({effect::acquire, where});
   const bool releases = order != std::memory_order_acquire && in_force({effect::release, where});
   if (acquires) {
@@ -38,7 +43,13 @@ std::memory_order remainder_of(std::memory_order order, site where) {
   return releases ? std::memory_order_release : std::memory_order_relaxed;
 }
 
-void weaken(std::optional<ordering> chosen) { taken_away = chosen; }
+std::memory_order remainder_of_seq_cst(std::memory_order next_strongest, location where) {
+  const std::memory_order left = remainder_of(next_strongest, where);
+  const bool is_whole = in_force({effect::seq_cst, where}) && left == next_strongest;
+  return is_whole ? std::memory_order_seq_cst : left;
+}
+
+void weaken(const ordering& chosen) { taken_away = chosen; }
 
 std::vector<ordering> orderings_met() { return {met.begin(), met.begin() + met_count}; }
 
