@@ -35,11 +35,15 @@ class strand_queue final : public job,
                            private side_queue,
                            public std::enable_shared_from_this<strand_queue> {
  public:
-  explicit strand_queue(std::shared_ptr<scheduler> pool)
-      : pool_(std::move(pool)), entry_(pool_->feature_queues.add(*this)) {}
+  // A forked child keeps off the pool's list, as the parent may have held its mutex.
+  explicit strand_queue(std::shared_ptr<scheduler> pool) : pool_(std::move(pool)) {
+    if (!pool_->has(pool_flag::forked)) {
+      entry_ = pool_->feature_queues.add(*this);
+    }
+  }
 
   ~strand_queue() {
-    if (!pool_->has(pool_flag::forked)) {  // the parent may have held the mutex
+    if (!pool_->has(pool_flag::forked)) {
       pool_->feature_queues.remove(entry_);
     }
   }
@@ -139,7 +143,7 @@ class strand_queue final : public job,
   std::shared_ptr<strand_queue> self_;  // the job's
   strand_list<link> tasks_;
   const std::shared_ptr<scheduler> pool_;
-  const side_queues::entry entry_;  // last, as it shows the rest to other threads
+  side_queues::entry entry_;
 };
 
 void append(strand_queue& queue, admission granted, job& work) {

@@ -2,7 +2,12 @@
 #include <cstddef>
 #include <thread>
 
+#include "scheduler/scheduler.hpp"
 #include "support/sized_pool.hpp"
+
+#ifdef SKUA_TEST_LINUX
+#include "support/child_process.hpp"
+#endif
 
 namespace skua::test {
 namespace {
@@ -55,6 +60,28 @@ TEST_P(strand_shutdown, counts_exactly_the_tasks_that_never_run) {
     ASSERT_EQ(ran + cancelled, tasks);
   }
 }
+
+#ifdef SKUA_TEST_LINUX
+TEST(strand_in_a_forked_child, can_be_made_though_the_parent_was_counting_strands) {
+  // Forks while the pool's list of strands is locked, and counts the child's exit status.
+  struct forking_queue final : detail::side_queue {
+    mutable thread_pool pool{{.threads = 1, .min_threads = 0}};
+
+    [[nodiscard]] std::size_t count_waiting_tasks() const noexcept override {
+      return static_cast<std::size_t>(exit_status_of([this] {
+        {
+          const strand serial(pool);
+        }
+        _exit(3);
+      }));
+    }
+  } queue;
+  detail::side_queues& list = detail::scheduler_of(queue.pool).feature_queues;
+  const auto entry = list.add(queue);
+  EXPECT_EQ(list.count_waiting_tasks(), 3U);
+  list.remove(entry);
+}
+#endif
 
 }  // namespace
 }  // namespace skua::test
