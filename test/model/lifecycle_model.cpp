@@ -244,27 +244,23 @@ class lazy_crew : public detail::headcount<lazy_crew, model_sync, mutex> {
   int threads = 0;
   int jobs_that_need_one = 0;
   bool next_start_fails = false;
-  plain seat_is_taken;
 
  private:
   friend headcount;
 
   model_pool& pool() { return pool_; }
   static void poke_all() {}
-  static void end() {}
 
   void start_thread() {
     if (std::exchange(next_start_fails, false)) {
       throw no_thread_to_be_had{};
     }
     expect(++threads == 1, "no thread starts beyond the limits");
-    seat_is_taken.write(1);
   }
 
   void let_go(seat& /*own*/) {
     expect(jobs_that_need_one == 0, "the last thread stays while a job waits");
     --threads;
-    seat_is_taken.write(0);
   }
 
   model_pool& pool_;
@@ -306,27 +302,6 @@ class retiring_against_submit final : public scenario {
   lazy_crew crew_{pool_};
 };
 
-// What stats() and an idle worker read with no lock.
-class reading_the_headcount final : public scenario {
- public:
-  void run(unsigned thread) override {
-    if (thread == 0) {
-      crew_.try_retire(pool_.seats.front(), [] { return true; });
-      last_task_.write(1);
-      crew_.dismiss();
-    } else if (choose(2) == 0) {
-      expect(crew_.alive() != 0 || crew_.seat_is_taken.read() == 0, "the seats match the count");
-    } else {
-      expect(!crew_.dismissed() || last_task_.read() == 1, "a stop hook sees what the tasks did");
-    }
-  }
-
- private:
-  model_pool pool_;
-  lazy_crew crew_{pool_};
-  plain last_task_;
-};
-
 // A thread fails to start, twice. Either the flag stays, or the outsider that clears it sees both
 // vacancies when it asks again.
 class retrying_a_failed_start final : public scenario {
@@ -358,9 +333,8 @@ class retrying_a_failed_start final : public scenario {
 part lifecycle_part() {
   return {
       "lifecycle",
-      {"lifecycle.hpp", "counter.hpp", "headcount.hpp"},
+      {"lifecycle.hpp", "counter.hpp"},
       {exhaustive<retrying_a_failed_start>("a failed start is tried again", 3),
-       exhaustive<reading_the_headcount>("the counts are read with no lock", 2),
        sampled<retiring_against_submit>("the last thread retires under two submitters", 3, 20'000),
        sampled<submit_against_shutdown>("jobs meet a shutdown", 5, 50'000),
        sampled<holds_against_shutdown>("holds meet a shutdown", 5, 100'000),

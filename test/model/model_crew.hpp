@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <functional>
 
 #include "shipped.hpp"
 
@@ -22,9 +23,13 @@ class model_crew : public detail::headcount<model_crew, model_sync, mutex> {
  public:
   explicit model_crew(crew_limits limits)
       : headcount(static_cast<std::size_t>(limits.spares)), limits_(limits) {
-    expect(set_size(static_cast<std::size_t>(limits.places),
-                    static_cast<std::size_t>(limits.kept)) == limits.places,
-           "a new crew adds all its places");
+    resize(limits.places, limits.kept);
+  }
+
+  // Returns the change in size.
+  int resize(int places, int kept) {
+    limits_ = {std::max(limits_.places, places), std::min(limits_.kept, kept), limits_.spares};
+    return set_size(static_cast<std::size_t>(places), static_cast<std::size_t>(kept));
   }
 
   // False if the execution ended first.
@@ -45,8 +50,16 @@ class model_crew : public detail::headcount<model_crew, model_sync, mutex> {
 
   // The threads that there are, or that the limits allow if that is more.
   [[nodiscard]] int available() const {
-    return std::max(threads(), allowed_with(static_cast<int>(blocked_.peek())));
+    const auto stand_ins = std::min(blocked_.peek(), most_spares_);
+    return std::max(threads(), static_cast<int>(target_.peek() + stand_ins));
   }
+
+  [[nodiscard]] int threads() const {
+    return static_cast<int>(std::ranges::count(posts_, true, &post::has_thread));
+  }
+
+  std::function<void()> poke_all = [] {};
+  plain seats_taken;  // as stats() reads them
 
  private:
   friend headcount;
@@ -64,29 +77,24 @@ class model_crew : public detail::headcount<model_crew, model_sync, mutex> {
   };
 
   static flagless_pool pool() { return {}; }
-  static void poke_all() {}
+  static void end() {}
 
   void start_thread() {
-    expect(threads() < allowed_with(times_blocked_), "no thread starts beyond the limits");
+    expect(threads() < limits_.places + std::min(times_blocked_, limits_.spares),
+           "no thread starts beyond the limits");
     post& free = *std::ranges::find(posts_, false, &post::has_thread);
     free.has_thread = true;
+    seats_taken.write(threads());
     free.hired.release();
   }
 
   void let_go(post& own) {
     expect(threads() > limits_.kept, "the threads that are kept stay");
     own.has_thread = false;
+    seats_taken.write(threads());
   }
 
-  [[nodiscard]] int threads() const {
-    return static_cast<int>(std::ranges::count(posts_, true, &post::has_thread));
-  }
-
-  [[nodiscard]] int allowed_with(int blocked) const {
-    return limits_.places + std::min(blocked, limits_.spares);
-  }
-
-  const crew_limits limits_;
+  crew_limits limits_;  // the loosest that there have been
   std::array<post, most_workers> posts_;
   int times_blocked_ = 0;
 };

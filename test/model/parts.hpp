@@ -15,6 +15,7 @@ struct part {
 };
 
 part capacity_part();
+part crew_part();
 part deque_part();
 part future_part();
 part gate_part();
