@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdlib>
 #include <iostream>
@@ -34,24 +35,35 @@ bool holds(const part& subject, fences kind) {
   });
 }
 
+trial shortened(trial plan) {
+  plan.executions = std::min(plan.executions, executions_to_survey);
+  plan.preemptions = std::min(plan.preemptions, 1U);
+  return plan;
+}
+
 bool survey(const part& subject) {
-  return std::ranges::all_of(subject.trials, [](trial plan) {
-    plan.executions = std::min(plan.executions, executions_to_survey);
-    plan.preemptions = std::min(plan.preemptions, 1U);
-    return explore(plan, fences::heavy, true).holds;
+  return std::ranges::all_of(subject.trials, [](const trial& plan) {
+    return explore(shortened(plan), fences::heavy, true).holds;
   });
 }
 
 // Relacy makes both kinds of fence stronger than they are, so either may hide what the other shows.
+bool fails(const trial& plan) {
+  return std::ranges::any_of(std::array{fences::full, fences::heavy}, [&](fences kind) {
+    const verdict result = explore(plan, kind, false);
+    if (!result.holds) {
+      std::cout << result << " of \"" << plan.name << '"';
+    }
+    return !result.holds;
+  });
+}
+
+// Most fail early in some trial, so no trial runs in full until all have begun.
 bool fails_without(const part& subject, const ordering& chosen) {
   weaken(chosen);
-  for (const trial& plan : subject.trials) {
-    for (const fences kind : {fences::full, fences::heavy}) {
-      if (const verdict result = explore(plan, kind, false); !result.holds) {
-        std::cout << result << " of \"" << plan.name << '"';
-        return true;
-      }
-    }
+  if (std::ranges::any_of(subject.trials, fails, shortened) ||
+      std::ranges::any_of(subject.trials, fails)) {
+    return true;
   }
   std::cout << "no trial fails";
   return false;
