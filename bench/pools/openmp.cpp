@@ -7,8 +7,12 @@
 
 // OpenMP has no sort. With libstdc++, its users have the parallel mode, which is built on it.
 #if __has_include(<parallel/algorithm>)
+// Clang reports libstdc++ 12's own use of std::binary_function.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 #include <parallel/algorithm>
 #include <parallel/numeric>
+#pragma GCC diagnostic pop
 #endif
 
 #include "workloads/all.hpp"
