@@ -62,6 +62,11 @@ pool_stats scheduler::stats() {
       own.peak_threads = 1;
     }
   }
+  // A deque can look occupied while its owner finds out that a thief has had the last job.
+  if (seats.all_retired()) {
+    total.queued = 0;
+    std::ranges::for_each(total.workers, [](worker_stats& own) { own.queued = 0; });
+  }
   return total;
 }
 

@@ -332,6 +332,17 @@ void consume(const share& range, pending made, bool cancelled, dice& random) {
   }
 }
 
+void cancel_while_waiting(const share& range, pending& made) {
+  const auto permit = range.whole->waits.take();
+  const auto wait = [&] {
+    if (permit) {
+      made.value.wait();
+      require(made.head == nullptr || made.head->is_over(), "a wait outlasts the task's captures");
+    }
+  };
+  fork_join(range.pool(), wait, [&] { made.cancel(); });
+}
+
 }  // namespace
 
 void use_future(share range, dice& random) {
@@ -345,7 +356,9 @@ void use_future(share range, dice& random) {
   if (!made.value.valid()) {
     return;
   }
-  if (cancels) {
+  if (cancels && !drops && range.inside && random.one_in(2)) {
+    cancel_while_waiting(range, made);
+  } else if (cancels) {
     made.cancel();
   }
   if (!drops) {

@@ -35,7 +35,7 @@ enum class kind : std::uint8_t {
 };
 
 struct entry {
-  // Written by the thread that makes the task.
+  // Written by whoever makes or cancels the task.
   kind what = kind::unused;
   std::uint8_t pool = 0;
   bool refused = false;

@@ -14,6 +14,7 @@
 #include "memory/depot.hpp"
 #include "run.hpp"
 #include "scheduler/scheduler.hpp"
+#include "stalls.hpp"
 
 namespace skua::stress {
 namespace {
@@ -28,7 +29,10 @@ constexpr std::uint32_t slow_features =
     bit_of(feature::pauses);
 
 void plan(program& whole, std::uint32_t scale, dice& random) {
-  const std::uint32_t size = 16 + random.magnitude(scale);
+  // Small programs are for races, of which each start and end has many. Large ones are for volume.
+  const std::uint32_t most = 1U << scale;
+  const std::uint32_t size =
+      most > large_program ? random.between(most / 8, most) : 8 + random.magnitude(scale);
   whole.ledger.resize(size);
   const std::uint32_t rarity = random.between(2, 4);
   for (unsigned index = 0; index < static_cast<unsigned>(feature::count); ++index) {
@@ -44,7 +48,9 @@ void plan(program& whole, std::uint32_t scale, dice& random) {
   whole.operations.push_back(random.one_in(2) ? feature::execute : feature::futures);
   whole.largest_share = random.one_in(4) ? 4 : size;
   whole.throw_rarity = 2 + random.magnitude(5) + (size / 64);
-  whole.end = random.one_in(3) ? static_cast<ending>(random.between(1, 2)) : ending::when_done;
+  whole.end = random.one_in(size < large_program ? 2 : 4)
+                  ? static_cast<ending>(random.between(1, 2))
+                  : ending::when_done;
   whole.stopper = whole.end != ending::when_done ? random.below(size) : size;
 }
 
@@ -113,12 +119,23 @@ void record_a_moment(dice& random) {
   std::filesystem::remove(path);
 }
 
+void pick_moment(dice& random) {
+  if (random.one_in(2)) {
+    pause(random);
+  }
+  if (!random.one_in(4)) {
+    await_stall();
+  }
+}
+
 void disturb(program& whole, thread_pool& pool, dice& random) {
-  pause(random);
+  pick_moment(random);
   switch (random.below(6)) {
-    case 0:
-      require(pool.stats().completed <= UINT32_MAX, "stats() is sane while the pool is busy");
+    case 0: {
+      const std::uint64_t before = pool.stats().completed;
+      require(pool.stats().completed >= before, "counts never fall while the pool is busy");
       break;
+    }
     case 1:
       whole.resize(pool, random);
       break;
@@ -153,7 +170,7 @@ void produce(program& whole, dice& random) {
     disturb(whole, *whole.venues[random.one_in(4) ? 1 : 0].pool, random);
   }
   if (whole.end != ending::when_done && random.one_in(2)) {
-    pause(random);
+    pick_moment(random);
     whole.stop();
   }
 }

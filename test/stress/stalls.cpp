@@ -3,6 +3,7 @@
 
 #include "stalls.hpp"
 
+#include <linux/futex.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -34,19 +35,28 @@ std::uint64_t key = 0;
 std::uint64_t threshold = 0;
 std::uint64_t eagerness = 0;
 std::uint64_t visits[visit_slots];
+std::uint32_t stall_is_awaited = 0;
 
 constinit thread_local bool stalling = false;
 
+void sleep_for(long microseconds) {
+  const timespec length{0, 1000 * microseconds};
+  syscall(SYS_nanosleep, &length, nullptr);
+}
+
 void pause_as(dice& random) {
-  if (random.one_in(8)) {
+  if (load(stall_is_awaited) != 0) {
+    store(stall_is_awaited, 0U);
+    syscall(SYS_futex, &stall_is_awaited, FUTEX_WAKE_PRIVATE, 1);
+    sleep_for(3000);
+  } else if (random.one_in(8)) {
     syscall(SYS_sched_yield);
   } else if (random.one_in(2)) {
     for (std::uint32_t turns = random.magnitude(14); turns > 0; --turns) {
       asm volatile("");
     }
   } else {
-    const timespec length{0, 1000 + (1000 * static_cast<long>(random.magnitude(10)))};
-    syscall(SYS_nanosleep, &length, nullptr);
+    sleep_for(1 + static_cast<long>(random.magnitude(10)));
   }
 }
 
@@ -81,6 +91,13 @@ void choose_stalls(std::uint64_t seed) {
   for (std::uint64_t& slot : visits) {
     store(slot, std::uint64_t{0});
   }
+}
+
+void await_stall() {
+  const timespec limit{0, 500'000};
+  store(stall_is_awaited, 1U);
+  syscall(SYS_futex, &stall_is_awaited, FUTEX_WAIT_PRIVATE, 1, &limit);
+  store(stall_is_awaited, 0U);
 }
 
 // NOLINTNEXTLINE(readability-identifier-naming): the compiler calls it by this name

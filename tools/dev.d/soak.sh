@@ -34,11 +34,11 @@ run_soak() {
 
   # Name, preset, program, scale of the largest programs, and tenths of the time.
   local stages=(
-    "plain-large release skua-stress-plain 21 3"
+    "plain-large release skua-stress-plain 21 4"
     "plain release skua-stress-plain 12 1"
     "stalls release skua-stress 11 2"
     "tsan-stalls tsan skua-stress 11 2"
-    "asan-stalls asan skua-stress 11 2"
+    "asan-stalls asan skua-stress 11 1"
   )
   local stage name preset program scale tenths
   for stage in "${stages[@]}"; do
