@@ -2,8 +2,8 @@
 // process of its own, so that it meets cold caches.
 
 #include <array>
-#include <system_error>
 
+#include "feature_workloads.hpp"
 #include "support/child_process.hpp"
 #include "support/interpose.hpp"
 #include "support/sized_pool.hpp"
@@ -28,19 +28,7 @@ bool fail_as_planned(system_call call) {
   return left > 0 || (left < 0 && !planned.lasts);
 }
 
-/// Whether `call` succeeded. It may fail only in the two ways that running out is reported.
-bool attempt(const auto& call) {
-  try {
-    call();
-  } catch (const std::bad_alloc&) {
-    return false;
-  } catch (const std::system_error&) {
-    return false;
-  }
-  return true;
-}
-
-/// Uses every feature that needs memory or a thread, and keeps count of what the pool accepted.
+/// Submits in every way, and keeps count of what the pool accepted.
 class workload {
  public:
   void run_on(thread_pool& pool) {
@@ -120,25 +108,85 @@ void survive_fault(const pool_options& options) {
   EXPECT_EQ(pool->submit(returning(1)).get(), 1);
 }
 
-void expect_to_survive_each(fault plan) {
+/// Here the fault ends soon after it begins, since a feature may have to wait for that. Nothing
+/// more is submitted then, so the pool must recover by itself.
+void survive_fault_in(const feature_workload& feature, bool inside, const pool_options& options) {
+  thread_pool pool(options);
+  std::optional<interposition> failing;
+  latch started(2);
+  latch done;
+  const std::jthread user([&] {
+    started.arrive_and_wait();
+    const auto use = [&] { attempt([&] { feature.use(pool); }); };
+    if (inside) {
+      attempt([&] { pool.submit(use).get(); });
+    } else {
+      use();
+    }
+    done.count_down();
+  });
+  failing.emplace(fail_as_planned);
+  started.count_down();
+  for (int turns_left = 25; turns_left > 0 && !done.is_open();) {
+    std::this_thread::sleep_for(200us);
+    turns_left -= calls_before_fault < 0 ? 1 : 0;
+  }
+  failing.reset();
+  done.wait();
+  pool.wait_idle();
+}
+
+/// Gives the number of calls that `survive` makes, having failed each in turn.
+int fail_each_call(const std::function<void()>& survive) {
   constexpr int fault_not_reached = 2;
+  int status = 0;
+  int k = 0;
+  for (; status == 0; ++k) {
+    calls_before_fault = k;
+    status = exit_status_of([&] {
+      const testing::TestResult& result =
+          *testing::UnitTest::GetInstance()->current_test_info()->result();
+      const int earlier_failures = result.total_part_count();
+      survive();
+      exit_process(result.total_part_count() != earlier_failures ? 1
+                   : calls_before_fault >= 0                     ? fault_not_reached
+                                                                 : 0);
+    });
+  }
+  EXPECT_EQ(status, fault_not_reached) << "at call " << k;
+  return k - 1;
+}
+
+/// The profiler makes hundreds of calls, the same ones wherever it starts. A sanitizer is here to
+/// find leaks, and makes each child many times slower.
+bool is_worth_its_children(const feature_workload& feature, bool inside) {
+#ifdef SKUA_TEST_SANITIZED
+  return inside && !planned.lasts && feature.use != use_the_profiler;
+#else
+  return !inside || feature.use != use_the_profiler;
+#endif
+}
+
+void expect_to_survive_each(fault plan) {
   planned = plan;
   for (const pool_options& options :
        {pool_options{.threads = 3}, pool_options{.threads = 2, .min_threads = 0, .capacity = 64}}) {
-    int status = 0;
-    int k = 0;
-    for (; status == 0; ++k) {
-      calls_before_fault = k;
-      status = exit_status_of([&] {
-        survive_fault(options);
-        if (calls_before_fault >= 0 && !testing::Test::HasFailure()) {
-          exit_process(fault_not_reached);
-        }
-      });
+    SCOPED_TRACE(options.threads);
+    EXPECT_GT(fail_each_call([&] { survive_fault(options); }), 0) << "no call was intercepted";
+  }
+  // One worker, so that a task which waits needs a spare.
+  const pool_options lazy{
+      .threads = 1, .min_threads = 0, .on_error = [](const std::exception_ptr& error) {
+        EXPECT_FALSE(attempt([&] { std::rethrow_exception(error); }));
+      }};
+  for (const feature_workload& feature : feature_workloads) {
+    for (const bool inside : {false, true}) {
+      if (!is_worth_its_children(feature, inside)) {
+        continue;
+      }
+      SCOPED_TRACE(testing::Message() << feature.name << (inside ? " in a task" : ""));
+      EXPECT_GT(fail_each_call([&] { survive_fault_in(feature, inside, lazy); }), 0);
     }
-    ASSERT_EQ(status, fault_not_reached)
-        << "at call " << k << ", " << options.threads << " threads";
-    EXPECT_GT(k, 1) << "no call was intercepted";
   }
 }
 

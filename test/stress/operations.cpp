@@ -315,6 +315,9 @@ void operate_on_all(share range) {
       pause(random);
     }
     operate(range.take_some(random), random);
+    if (!range.nested && range.whole->is_stopping() && random.one_in(32)) {
+      return;  // the rest would only be refused
+    }
   }
 }
 

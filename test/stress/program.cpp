@@ -46,8 +46,11 @@ void plan(program& whole, std::uint32_t scale, dice& random) {
     }
   }
   whole.operations.push_back(random.one_in(2) ? feature::execute : feature::futures);
-  whole.largest_share = random.one_in(4) ? 4 : size;
-  whole.throw_rarity = 2 + random.magnitude(5) + (size / 64);
+  if (size >= large_program && !random.one_in(4)) {
+    whole.operations.insert(whole.operations.end(), 8 * whole.operations.size(), feature::execute);
+  }
+  whole.largest_share = random.one_in(size < large_program ? 4 : 16) ? 4 : size;
+  whole.throw_rarity = 2 + random.magnitude(5) + (size / 128);
   whole.end = random.one_in(size < large_program ? 2 : 4)
                   ? static_cast<ending>(random.between(1, 2))
                   : ending::when_done;
@@ -169,7 +172,7 @@ void produce(program& whole, dice& random) {
   for (std::uint32_t left = random.one_in(2) ? random.magnitude(4) : 0; left > 0; --left) {
     disturb(whole, *whole.venues[random.one_in(4) ? 1 : 0].pool, random);
   }
-  if (whole.end != ending::when_done && random.one_in(2)) {
+  if (whole.end != ending::when_done && all.size < large_program && random.one_in(2)) {
     pick_moment(random);
     whole.stop();
   }

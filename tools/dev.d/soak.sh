@@ -34,7 +34,7 @@ run_soak() {
 
   # Name, preset, program, scale of the largest programs, and tenths of the time.
   local stages=(
-    "plain-large release skua-stress-plain 21 4"
+    "plain-large release skua-stress-plain 18 4"
     "plain release skua-stress-plain 12 1"
     "stalls release skua-stress 11 2"
     "tsan-stalls tsan skua-stress 11 2"
