@@ -157,6 +157,34 @@ keys serially_sorted(keys input) {
   return input;
 }
 
+template <class T>
+void expect_serial_prefix_sums(thread_pool& pool, std::size_t count) {
+  std::vector<T> values(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    values[i] = static_cast<T>(static_cast<int>(i * 7 % 13) - 5);
+  }
+  std::vector<T> expected(count);
+  std::partial_sum(values.begin(), values.end(), expected.begin());
+  parallel_scan(pool, values, values.begin());
+  EXPECT_TRUE(values == expected) << count << " numbers of " << sizeof(T) << " bytes";
+}
+
+TEST_P(algorithms, scan_adds_up_arrays_of_each_kind_of_number_in_place) {
+  at_random_sizes(19, [](thread_pool& pool, std::size_t count) {
+    expect_serial_prefix_sums<std::int32_t>(pool, count);
+    expect_serial_prefix_sums<std::uint64_t>(pool, count);
+    expect_serial_prefix_sums<float>(pool, count);
+    expect_serial_prefix_sums<double>(pool, count);
+  });
+}
+
+TEST_P(algorithms, scan_keeps_the_sign_of_zero) {
+  thread_pool pool(options());
+  std::vector<float> zeros(1'001, -0.0F);
+  parallel_scan(pool, zeros, zeros.begin());
+  EXPECT_TRUE(std::ranges::all_of(zeros, [](float zero) { return std::signbit(zero); }));
+}
+
 TEST_P(algorithms, sort_takes_n_log_n_comparisons_on_any_pattern) {
   at_random_sizes(13, [&](thread_pool& pool, std::size_t count) {
     for (auto& [name, input] : patterns(pool, count, random_)) {

@@ -6,16 +6,23 @@
 
 #include <algorithm>
 #include <atomic>
+#include <concepts>
 #include <cstdint>
 #include <functional>
 #include <iterator>
 #include <optional>
 #include <skua/detail/loop.hpp>
+#include <skua/detail/prefix_sum.hpp>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 namespace skua::detail {
+
+template <class Iterator, class T>
+concept array_of =
+    std::contiguous_iterator<Iterator> &&
+    std::same_as<const std::remove_reference_t<std::iter_reference_t<Iterator>>, const T>;
 
 template <class T, std::random_access_iterator Input, std::random_access_iterator Output,
           class Combine>
@@ -29,16 +36,15 @@ class scanner {
         carries_(parts_.number() + 1) {}
 
   void run(scheduler& pool, const origin& from) {
-    parts_.for_each(
-        pool, from, [this](std::uint64_t block, std::uint64_t begin, std::uint64_t end) {
-          if (block == scanned_.load(std::memory_order_acquire)) {
-            carries_[block + 1].emplace(scan<true>(block, begin, end));
-            scanned_.store(block + 1, std::memory_order_release);
-          } else {
-            const auto term = [items = input_](std::uint64_t i) -> T { return *at(items, i); };
-            carries_[block + 1].emplace(fold<T>(begin, end, term, combine_));
-          }
-        });
+    parts_.for_each(pool, from,
+                    [this](std::uint64_t block, std::uint64_t begin, std::uint64_t end) {
+                      if (block == scanned_.load(std::memory_order_acquire)) {
+                        carries_[block + 1].emplace(scan<true>(block, begin, end));
+                        scanned_.store(block + 1, std::memory_order_release);
+                      } else {
+                        carries_[block + 1].emplace(total_of(begin, end));
+                      }
+                    });
 
     // The first block is always scanned, so each of the rest has a carry.
     const std::uint64_t done = scanned_.load(std::memory_order_relaxed);
@@ -53,6 +59,10 @@ class scanner {
   }
 
  private:
+  static constexpr bool adds_arrays = vector_lane<T> && array_of<Input, T> && array_of<Output, T> &&
+                                      (std::same_as<const Combine, const std::plus<>> ||
+                                       std::same_as<const Combine, const std::plus<T>>);
+
   template <class Iterator>
   static Iterator at(Iterator first, std::uint64_t position) {
     return first + static_cast<std::iter_difference_t<Iterator>>(position);
@@ -63,8 +73,26 @@ class scanner {
     return static_cast<T>(std::invoke(combine_, std::move(left), std::move(right)));
   }
 
+  [[nodiscard]] T total_of(std::uint64_t begin, std::uint64_t end) const {
+    if constexpr (adds_arrays && std::floating_point<T>) {
+      return prefix_sum<false, T>(&*at(input_, begin), nullptr, end - begin, T{});
+    } else {
+      const auto term = [items = input_](std::uint64_t i) -> T { return *at(items, i); };
+      return fold<T>(begin, end, term, combine_);
+    }
+  }
+
   // Returns the next block's carry, if that is wanted.
   template <bool WantsCarry>
+    requires adds_arrays
+  T scan(std::uint64_t block, std::uint64_t begin, std::uint64_t end) const {
+    const T carry = block == 0 ? nothing_to_add<T> : *carries_[block];
+    return add(carry,
+               prefix_sum<true>(&*at(input_, begin), &*at(output_, begin), end - begin, carry));
+  }
+
+  template <bool WantsCarry>
+    requires(!adds_arrays)
   T scan(std::uint64_t block, std::uint64_t begin, std::uint64_t end) const {
     // Integers come out the same however they are grouped, so they need no total of their own.
     constexpr bool keeps_total = WantsCarry && !std::is_integral_v<T>;
