@@ -10,8 +10,8 @@
 namespace skua {
 
 // Calls the functions, in parallel if a worker is free, and returns their results as a tuple, with
-// std::monostate for void. The calling thread takes part. If one throws, those not yet started are
-// skipped, those running finish, and then the exception is rethrown.
+// std::monostate for void. The calling thread takes part. If one throws, those after it that
+// have not started are skipped, those running finish, and then the exception is rethrown.
 template <std::invocable... Fs>
   requires(sizeof...(Fs) >= 2)
 [[gnu::always_inline]] inline std::tuple<detail::branch_result<Fs>...> fork_join(

@@ -44,7 +44,7 @@ void parallel_for_chunks(detail::pool_at_site pool, First first, Last last,
   if (options.grain == 0) {
     detail::split(pool.pool, from, range.count, chunk);
   } else {
-    detail::blocks{range.count, options.grain}.for_each(
+    detail::blocks{.count = range.count, .size = options.grain, .run_singly = true}.for_each(
         pool.pool, from,
         [&](std::uint64_t, std::uint64_t begin, std::uint64_t end) { chunk(begin, end); });
   }

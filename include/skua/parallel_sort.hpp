@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cstddef>
 #include <functional>
@@ -46,7 +47,7 @@ class sorter {
   bool less(auto&& a, auto&& b) const { return std::invoke(less_, a, b); }
 
   // If `bounded`, the element before `first` is final, and no greater than any in the range.
-  void sort(Iterator first, Iterator last, int depth, bool bounded) const {
+  void sort(Iterator first, Iterator last, int depth, bool bounded) {
     for (; last - first > largest_unpartitioned && depth > 0; --depth) {
       std::ranges::iter_swap(first, choose_pivot(first, last));
       if (bounded && !less(first[-1], *first)) {
@@ -62,16 +63,28 @@ class sorter {
       if (middle != first) {
         std::ranges::iter_swap(first, middle);
       }
-      const auto left = [&] { sort(first, middle, depth - 1, bounded); };
       if (last - first >= smallest_forked) {
-        fork_join(pool_, left, [&] { sort(middle + 1, last, depth - 1, true); });
+        fork_join(
+            pool_, [&] { sort_side(first, middle, depth - 1, bounded); },
+            [&] { sort_side(middle + 1, last, depth - 1, true); });
         return;
       }
-      left();
+      sort(first, middle, depth - 1, bounded);
       first = middle + 1;
       bounded = true;
     }
     finish(first, last);
+  }
+
+  void sort_side(Iterator first, Iterator last, int depth, bool bounded) {
+    try {
+      if (!failed_.load(std::memory_order_relaxed)) {
+        sort(first, last, depth, bounded);
+      }
+    } catch (...) {
+      failed_.store(true, std::memory_order_relaxed);
+      throw;
+    }
   }
 
   void finish(Iterator first, Iterator last) const {
@@ -138,6 +151,7 @@ class sorter {
 
   pool_at_site pool_;
   Less& less_;
+  std::atomic<bool> failed_{false};
 };
 
 }  // namespace detail

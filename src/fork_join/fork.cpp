@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <exception>
 #include <skua/detail/fork.hpp>
 
@@ -5,12 +6,21 @@
 #include "scheduler/waiting.hpp"
 
 namespace skua::detail {
+namespace {
+
+// A descendant is smaller than the fork that is waited for, so those cannot pile up on a stack.
+// Other parts of a loop can, and are left alone beyond this many.
+constexpr unsigned most_thefts_for_loop = 8;
+constexpr std::size_t victims_per_turn = 4;
+
+}  // namespace
 
 void fork_base::run(runner& here) noexcept {
   thief_.fill([&] { return &here; });
   state_.set(stolen);
   std::uint32_t ending = 0;
   try {
+    const lineage::theft noted(seat_of(here).ancestors, this);
     store_result();
   } catch (...) {
     error_.fill(std::current_exception);
@@ -24,32 +34,57 @@ std::size_t fork_base::cancel(runner& here) noexcept {
   return 0;
 }
 
-// Leapfrogging. A thread steals only when it has no forks of its own left to be stolen, so until
-// it finishes this one, every fork in its deque descends from this one.
-job* fork_base::steal_from_thief(runner& here) noexcept {
+// Leapfrogging. A thread steals only when it has no forks left, so until the thief finishes this
+// fork, all of its own descend from this one. Other threads' lineages say if theirs do. So do all
+// of a loop's caller's, as thieves took any older ones before the loop's first.
+job* fork_base::steal_relative(runner& here, const fork_family* family, std::size_t turn) noexcept {
   seat& own = seat_of(here);
   // Inside the gate, a thief that has not finished keeps its seat.
   const roster::reading inside(here.pool.seats, &own);
   if ((state_.bits() & (stolen | completion::done)) != stolen) {
     return nullptr;
   }
-  job* descendant = nullptr;
-  if (thief_.get()->forks.steal({&descendant, 1}, [&] { return !state_.is_done(); }).count == 0) {
+  job* relative = nullptr;
+  const auto rob = [&](seat& victim, auto descends) {
+    const auto wanted = [&] {
+      const bool may_run = descends();
+      if (may_run) {
+        own.ancestors.prepare_to_steal_from(victim.ancestors);
+      }
+      return may_run;
+    };
+    return victim.forks.steal({&relative, 1}, wanted).count != 0;
+  };
+
+  const bool helps_family = family != nullptr && own.ancestors.thefts() < most_thefts_for_loop;
+  const auto is_related = [&](const seat& other) {
+    return helps_family ? &other == &family->founder || other.ancestors.includes(family)
+                        : other.ancestors.includes(this);
+  };
+
+  bool found = rob(seat_of(*thief_.get()), [&] { return !state_.is_done(); });
+  const auto victims = here.pool.seats.victims();
+  for (std::size_t left = std::min(victims_per_turn, victims.size()); left > 0 && !found; --left) {
+    seat& other = *victims[(own.worker_id + (turn * victims_per_turn) + left) % victims.size()];
+    found = rob(other, [&] { return is_related(other); });
+  }
+  if (!found) {
     return nullptr;
   }
   own.steals.add();
-  return descendant;
+  return relative;
 }
 
-void fork_base::await_thief(runner& here) {
-  job* descendant = nullptr;
+void fork_base::await_thief(runner& here, const fork_family* family) {
+  job* relative = nullptr;
+  std::size_t turn = 0;
   const auto has_news = [&] {
-    return state_.is_done() || (descendant = steal_from_thief(here)) != nullptr;
+    return state_.is_done() || (relative = steal_relative(here, family, ++turn)) != nullptr;
   };
   while (!state_.is_done()) {
     spin_then_sleep(has_news, [&] { return state_.sleep_until(never); }, never);
-    if (descendant != nullptr) {
-      std::exchange(descendant, nullptr)->run(here);
+    if (relative != nullptr) {
+      std::exchange(relative, nullptr)->run(here);
     }
   }
   if ((state_.bits() & threw) != 0) {

@@ -62,8 +62,12 @@ void learn_head_start(loop_history& history, bool thief_was_late) noexcept {
 
 class loop {
  public:
-  loop(scheduler& pool, const origin& from, std::uint64_t count, loop_body body) noexcept
-      : body_(body), from_(from), count_(count), workers_(pool.threads.size()) {}
+  loop(runner& caller, const origin& from, std::uint64_t count, loop_body body) noexcept
+      : body_(body),
+        from_(from),
+        count_(count),
+        workers_(caller.pool.threads.size()),
+        family_{caller} {}
 
   [[gnu::always_inline]] void run(runner& here, loop_history& history) {
     const observed_scope observed = observe(here, this);
@@ -132,6 +136,7 @@ class loop {
 
   // For a thief.
   void take_part(std::uint64_t begin, std::uint64_t end, real_time cost) {
+    seat_of(*current).ancestors.add(&family_);
     pacer pace(cost);
     const observed_scope observed = observe(*current, &pace);
     halve(*current, pace, begin, end);
@@ -163,7 +168,7 @@ class loop {
       return std::nullopt;
     }
     const bool late = !pending.is_finished();
-    pending.collect(here);
+    pending.collect(here, &family_);
     return late;
   }
 
@@ -172,7 +177,8 @@ class loop {
   [[gnu::always_inline]] bool run_part(runner& here, std::uint64_t begin, std::uint64_t end,
                                        std::uint64_t steps_in_loop) {
     // So few iterations may be meant to run side by side.
-    const std::uint64_t length = count_ <= workers_ + 1 ? 1 : ((count_ - 1) / steps_in_loop) + 1;
+    const bool singly = body_.runs_singly || count_ <= workers_ + 1;
+    const std::uint64_t length = singly ? 1 : ((count_ - 1) / steps_in_loop) + 1;
     for (; end - begin > length && !failed(); begin += length) {
       auto now = [&] { step(begin, begin + length); };
       auto later = [this, rest = begin + length, end] {
@@ -183,7 +189,7 @@ class loop {
       here.pool.sleep.announce(backlog::many);
       call_beside<decltype(now)>(here, now, pending);
       if (!here.forks.drop_newest()) {
-        pending.collect(here);
+        pending.collect(here, &family_);
         return false;
       }
     }
@@ -197,6 +203,7 @@ class loop {
   const origin& from_;
   const std::uint64_t count_;
   const std::uint64_t workers_;
+  const fork_family family_;
   std::atomic<bool> failed_{false};
 };
 
@@ -208,7 +215,7 @@ void run_loop(scheduler& pool, const origin& from, std::uint64_t count, loop_bod
   if (current == nullptr || &current->pool != &pool) {
     inside.emplace(pool);
   }
-  loop(pool, from, count, body).run(*current, history);
+  loop(*current, from, count, body).run(*current, history);
 }
 
 }  // namespace skua::detail

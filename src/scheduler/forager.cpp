@@ -151,7 +151,12 @@ job* forager::rob(seat& victim, bool raid) noexcept {
       return nullptr;
     }
     const auto room = to != nullptr ? room_in(*to, largest_batch) : std::span(batch_).first(1);
-    const steal_result result = from.steal(room);
+    const steal_result result = from.steal(room, [&] {
+      if (to == nullptr) {
+        own_.ancestors.prepare_to_steal_from(victim.ancestors);
+      }
+      return true;
+    });
     if (result.count == 0) {
       outcome = steal_status::lost_race;
       own_.lost_steal_races.add();

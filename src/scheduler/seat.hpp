@@ -14,6 +14,7 @@
 
 #include "scheduler/gate.hpp"
 #include "scheduler/global_queue.hpp"
+#include "scheduler/lineage.hpp"
 #include "scheduler/observer.hpp"
 
 namespace skua::detail {
@@ -43,6 +44,7 @@ struct seat final : runner {
 
   // A worker's batch from the global queue, reversed so that pop() keeps its order.
   job_deque inbox;
+  lineage ancestors;
 
   gate<>::pass pass;
   unsigned engagements = 0;  // above zero while the thread does the pool's accepted work

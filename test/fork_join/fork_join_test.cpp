@@ -73,6 +73,56 @@ TEST_P(forking, needs_no_spare_thread_however_many_callers_there_are) {
   pool.wait_idle();
 }
 
+TEST(fork_waiter, runs_a_fork_made_by_its_thiefs_thief) {
+  thread_pool pool(2);
+  latch forked;
+  latch ran;
+  std::thread::id runner;
+  const auto last = [&] {
+    runner = std::this_thread::get_id();
+    ran.count_down();
+  };
+  const auto tell_and_block = [&] {
+    forked.count_down();
+    ran.wait();
+  };
+  const auto for_second_thief = [&] { fork_join(pool, tell_and_block, last); };
+  const auto for_thief = [&] { fork_join(pool, [&] { ran.wait(); }, for_second_thief); };
+  fork_join(pool, [&] { forked.wait(); }, for_thief);
+  EXPECT_EQ(runner, std::this_thread::get_id());
+}
+
+TEST(fork_waiter, leaves_alone_the_forks_of_a_branch_beside_its_own) {
+  thread_pool pool(2);
+  latch inner_stolen;
+  latch cousin_forked;
+  latch inner_over;
+  const std::thread::id waiter = std::this_thread::get_id();
+  bool ran_inside_wait = false;
+  const auto cousin = [&] {
+    ran_inside_wait = std::this_thread::get_id() == waiter && !inner_over.is_open();
+  };
+  const auto tell_and_block = [&] {
+    cousin_forked.count_down();
+    inner_over.wait();
+  };
+  const auto beside = [&] {
+    inner_stolen.wait();
+    fork_join(pool, tell_and_block, cousin);
+  };
+  const auto keep_waiter_waiting = [&] {
+    inner_stolen.count_down();
+    cousin_forked.wait();
+    std::this_thread::sleep_for(moment);
+  };
+  const auto inner = [&] {
+    fork_join(pool, [&] { cousin_forked.wait(); }, keep_waiter_waiting);
+    inner_over.count_down();
+  };
+  fork_join(pool, inner, beside);
+  EXPECT_FALSE(ran_inside_wait);
+}
+
 TEST_P(forking, returns_only_when_every_branch_has_ended) {
   from_outside_and_inside([](thread_pool& pool) {
     int written = 0;

@@ -139,6 +139,22 @@ TEST_P(loops, give_every_thread_one_of_as_many_iterations) {
   EXPECT_TRUE(all.is_open());
 }
 
+TEST_P(loops, let_any_chunk_of_a_chosen_grain_wait_for_the_next) {
+  thread_pool pool(options());
+  for (const int waiter : {0, 100, 501, 998}) {
+    latch next_ran;
+    const auto body = [&](int i) {
+      if (i == waiter) {
+        next_ran.wait();
+      } else if (i == waiter + 1) {
+        next_ran.count_down();
+      }
+    };
+    parallel_for(pool, 0, 1'000, body, {.grain = 1});
+    EXPECT_TRUE(next_ran.is_open());
+  }
+}
+
 TEST_P(loops, share_a_body_that_has_state_or_cannot_be_copied) {
   struct counting {
     int calls = 0;

@@ -27,6 +27,11 @@ template <class F>
   return detail::value_of<kept<std::invoke_result_t<F>>>(std::forward<F>(function));
 }
 
+// The forks of one loop. Its user waits for them all, so a thread that waits for one may run any.
+struct fork_family {
+  const runner& founder;
+};
+
 class SKUA_API fork_base : public job {
  public:
   // These two run on the thief. A fork is part of a task that has started, so it always runs.
@@ -41,15 +46,15 @@ class SKUA_API fork_base : public job {
 
   virtual void store_result() = 0;
 
-  // Waits for the thief, meanwhile running forks that descend from this one and nothing else.
-  // Then rethrows what the function threw.
-  void await_thief(runner& here);
+  // Waits for the thief, meanwhile running forks that descend from this one, or from its family
+  // if it has one, and nothing else. Then rethrows what the function threw.
+  void await_thief(runner& here, const fork_family* family);
 
  private:
   static constexpr std::uint32_t stolen = completion::first_free_bit;  // thief_ is filled
   static constexpr std::uint32_t threw = stolen << 1;                  // error_ is filled
 
-  job* steal_from_thief(runner& here) noexcept;
+  job* steal_relative(runner& here, const fork_family* family, std::size_t turn) noexcept;
 
   completion state_;
   manual<runner*> thief_;
@@ -61,8 +66,8 @@ class fork final : public fork_base {
  public:
   explicit fork(F& function) noexcept : function_(function) {}
 
-  [[gnu::noinline]] branch_result<F> collect(runner& here) {
-    await_thief(here);
+  [[gnu::noinline]] branch_result<F> collect(runner& here, const fork_family* family = nullptr) {
+    await_thief(here, family);
     return result_.extract();
   }
 

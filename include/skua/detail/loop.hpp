@@ -28,6 +28,8 @@ struct loop_history {
 struct loop_body {
   void (*run)(const void* self, std::uint64_t begin, std::uint64_t end);
   const void* self;
+  // The user chose the iterations as chunks, so each must be free to run beside any other.
+  bool runs_singly;
 };
 
 SKUA_API void run_loop(scheduler& pool, const origin& from, std::uint64_t count, loop_body body,
@@ -35,13 +37,14 @@ SKUA_API void run_loop(scheduler& pool, const origin& from, std::uint64_t count,
 
 // Calls stretch(begin, end) on parts that cover [0, count).
 template <std::invocable<std::uint64_t, std::uint64_t> Stretch>
-void split(scheduler& pool, const origin& from, std::uint64_t count, const Stretch& stretch) {
+void split(scheduler& pool, const origin& from, std::uint64_t count, const Stretch& stretch,
+           bool runs_singly = false) {
   static constinit thread_local loop_history history;
   const auto run = [](const void* self, std::uint64_t begin, std::uint64_t end) {
     (*static_cast<const Stretch*>(self))(begin, end);
   };
   if (count != 0) {
-    run_loop(pool, from, count, {run, &stretch}, history);
+    run_loop(pool, from, count, {run, &stretch, runs_singly}, history);
   }
 }
 
@@ -49,6 +52,7 @@ void split(scheduler& pool, const origin& from, std::uint64_t count, const Stret
 struct blocks {
   std::uint64_t count;
   std::uint64_t size;
+  bool run_singly = false;
 
   // Depends on the count alone, so that a reduction groups its terms the same way on any pool.
   static blocks fixed_for(std::uint64_t count) {
@@ -63,12 +67,15 @@ struct blocks {
   // Calls act(block, begin, end) for each block.
   template <std::invocable<std::uint64_t, std::uint64_t, std::uint64_t> Act>
   void for_each(scheduler& pool, const origin& from, const Act& act) const {
-    split(pool, from, number(), [&](std::uint64_t first, std::uint64_t last) {
-      for (std::uint64_t block = first; block != last; ++block) {
-        const std::uint64_t begin = block * size;
-        act(block, begin, begin + (std::min)(size, count - begin));
-      }
-    });
+    split(
+        pool, from, number(),
+        [&](std::uint64_t first, std::uint64_t last) {
+          for (std::uint64_t block = first; block != last; ++block) {
+            const std::uint64_t begin = block * size;
+            act(block, begin, begin + (std::min)(size, count - begin));
+          }
+        },
+        run_singly);
   }
 };
 
