@@ -9,6 +9,7 @@
 #include <new>
 #include <skua/detail/callable.hpp>
 #include <skua/detail/export.hpp>
+#include <skua/detail/serial.hpp>
 #include <skua/detail/sync.hpp>
 #include <type_traits>
 #include <unordered_map>
@@ -16,10 +17,6 @@
 
 namespace skua {
 namespace detail {
-
-// Neither kind of number is ever used twice, or zero.
-SKUA_API std::uint64_t new_serial() noexcept;
-SKUA_API std::uint64_t thread_serial() noexcept;
 
 // The calling thread's memory of where its value is in one per_thread. Several share each entry.
 struct recent_local {

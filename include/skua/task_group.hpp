@@ -25,6 +25,9 @@ class SKUA_API group_task : public pooled {
   virtual void call(group_state& group) = 0;
 };
 
+// Owns the task, even if it throws.
+SKUA_API void add_to(group_state& group, runner& here, group_task* task);
+
 template <class F>
 class group_task_for final : public group_task {
  public:
@@ -63,9 +66,17 @@ class SKUA_API task_group {
   template <runnable F>
   void run(F&& task, detail::site where = detail::site::current()) {
     detail::require_target(task);
+    using stored = detail::group_task_for<std::decay_t<F>>;
+    if (detail::is_inside_unwatched(pool_)) {
+      detail::add_to(*state_, *detail::current, new stored(std::in_place, std::forward<F>(task)));
+      return;
+    }
     const detail::submission entry(pool_, detail::request::visit);
-    add(entry.submitter(),
-        new detail::group_task_for<std::decay_t<F>>(std::in_place, std::forward<F>(task)), where);
+    detail::group_task* added = new stored(std::in_place, std::forward<F>(task));
+    if (entry.submitter().is_observed()) [[unlikely]] {
+      entry.submitter().note_made(added, {detail::work_kind::group, where});
+    }
+    detail::add_to(*state_, entry.submitter(), added);
   }
 
   // Waits for every task, and meanwhile runs the group's own and no others. Rethrows the first
@@ -79,9 +90,6 @@ class SKUA_API task_group {
   [[nodiscard]] bool cancelled() const noexcept;
 
  private:
-  // Owns the task, even if it throws.
-  void add(detail::runner& here, detail::group_task* task, detail::site where);
-
   detail::scheduler& pool_;
   detail::group_state* state_;
   int exceptions_at_start_;

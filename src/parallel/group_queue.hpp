@@ -4,6 +4,7 @@
 // the scheduler's, so that a waiter can reach every task that has not started, whatever the other
 // threads are blocked on.
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <concepts>
@@ -12,10 +13,15 @@
 #include <memory>
 #include <new>
 #include <skua/detail/runner.hpp>
+#include <skua/detail/serial.hpp>
 #include <skua/detail/work_deque.hpp>
 #include <skua/task_group.hpp>
+#include <span>
 #include <utility>
 
+#include "parallel/nested_work.hpp"
+#include "platform/cpu_hints.hpp"
+#include "scheduler/scheduler.hpp"
 #include "scheduler/seat.hpp"
 #include "scheduler/spinner.hpp"
 #include "scheduler/waiting.hpp"
@@ -42,18 +48,21 @@ class group_queue {
  public:
   // Only its thread uses one, apart from stealing and reading the counters.
   struct shard : pooled_lines {
-    shard(const runner& thread, Listener on_shared) : tasks(on_shared), owner(&thread) {}
+    shard(runner& thread, Listener on_shared) : tasks(on_shared), owner(&thread), running(thread) {}
+
+    [[nodiscard]] bool is_running() const noexcept { return running.get().address != nullptr; }
 
     work_deque<group_task, Listener, symmetric_sync, 16> tasks;
-    const runner* owner;
+    alignas(cache_line) const runner* owner;
     shard* next = nullptr;
     alignas(cache_line) counter added;
     counter finished;
-    unsigned running = 0;  // the group's tasks on this thread's stack
+    running_task running;
     bool catching_up = false;
     bool waits = false;  // so its thread is probably the producer, and has none to wait for
     std::atomic<bool> adding{false};
-    shard* last_robbed = nullptr;
+    shard* last_robbed = this;
+    shard* last_in_turn = this;
   };
 
   explicit group_queue(Listener on_shared) noexcept : on_shared_(on_shared) {}
@@ -66,53 +75,46 @@ class group_queue {
     }
   }
 
-  [[nodiscard]] shard* find(const runner& thread) const noexcept {
-    shard* each = first();
-    while (each != nullptr && each->owner != &thread) {
-      each = each->next;
-    }
-    return each;
-  }
-
-  shard& join(const runner& thread) {
-    shard* own = find(thread);
-    if (own == nullptr) {
-      own = new shard(thread, on_shared_);
-      own->next = first();
-      while (!first_.compare_exchange_weak(own->next, own)) {
-      }
-    }
+  // As join(), before any other thread knows of the queue.
+  shard& found(runner& thread) {
+    auto* own = new shard(thread, on_shared_);
+    first_.store(own, std::memory_order_relaxed);
     return *own;
   }
 
+  shard& join(runner& thread) {
+    if (recent.serial != serial_ || recent.own->owner != &thread) [[unlikely]] {
+      recent = {serial_, &find_or_add(thread)};
+    }
+    return *recent.own;
+  }
+
   // Null only if every deque was seen empty. A thread that has no shard takes one task at a time.
-  group_task* take(shard* own) noexcept {
-    if (group_task* next = own != nullptr ? own->tasks.pop() : nullptr) {
-      return next;
-    }
-    if (own != nullptr && std::exchange(own->catching_up, false) && !own->waits) {
-      let_batch_form();
-    }
-    while (!empty()) {
-      for (shard* victim = first(); victim != nullptr; victim = victim->next) {
-        if (group_task* next = victim != own ? rob(*victim, own) : nullptr) {
-          return next;
-        }
-      }
-      native_sync::yield();
-    }
-    return nullptr;
+  group_task* take(seat& here, shard* own) noexcept {
+    group_task* next = own != nullptr ? own->tasks.pop() : nullptr;
+    return next != nullptr ? next : steal(here, own);
   }
 
   // An old task from each shard in turn, so that tasks which add themselves again starve no others.
-  group_task* take_out_of_turn(shard* own) noexcept {
+  group_task* take_out_of_turn(seat& here, shard* own) noexcept {
     group_task* next = nullptr;
     if (own != nullptr) {
-      shard*& victim = own->last_robbed;
-      victim = victim != nullptr && victim->next != nullptr ? victim->next : first();
-      next = victim == own ? own->tasks.pop_oldest() : rob(*victim, own);
+      shard* victim = own->last_in_turn = after(*own->last_in_turn);
+      next = victim == own ? own->tasks.pop_oldest() : raid(here, *victim, own);
     }
-    return next != nullptr ? next : take(own);
+    return next != nullptr ? next : take(here, own);
+  }
+
+  // Whether this thread's shard holds a burst's memory, as far as it can tell at no cost.
+  [[nodiscard]] bool has_large_deque() const noexcept {
+    return recent.serial == serial_ && is_large(*recent.own);
+  }
+
+  static void shrink(seat& here, shard& own) noexcept {
+    if (is_large(own) && own.tasks.empty()) {
+      const roster::exclusive no_thieves(here.pool.seats);
+      own.tasks.release_memory();
+    }
   }
 
   // A task can run, and lead to the group's end, before the call that added it has returned.
@@ -122,6 +124,15 @@ class group_queue {
         native_sync::yield();
       }
     }
+  }
+
+  template <std::predicate<const shard&> Test>
+  [[nodiscard]] bool any_running(Test test) const noexcept {
+    const shard* each = first();
+    while (each != nullptr && !(each->is_running() && test(*each))) {
+      each = each->next;
+    }
+    return each != nullptr;
   }
 
   [[nodiscard]] bool empty() const noexcept {
@@ -147,26 +158,101 @@ class group_queue {
   std::atomic<std::uint64_t> finished_without_shard{0};
 
  private:
-  [[nodiscard]] shard* first() const noexcept { return first_.load(); }
+  // A deque with more slots than this counts as a burst's memory.
+  static constexpr std::size_t largest_kept_deque = 65'536;
 
-  static group_task* rob(shard& victim, shard* own) noexcept {
-    if (victim.tasks.empty()) {
-      return nullptr;
-    }
-    std::array<group_task*, largest_batch> loot;
-    const std::size_t room =
-        own != nullptr && own->tasks.try_reserve(loot.size()) ? loot.size() : 1;
-    victim.tasks.raid();
-    const std::size_t count = victim.tasks.steal(std::span(loot).first(room)).count;
-    if (count > 1) {
-      own->tasks.push_reserved(std::span(loot).first(count - 1));
-    }
-    if (own != nullptr) {
-      own->catching_up = count < room / 2;
-    }
-    return count != 0 ? loot[count - 1] : nullptr;
+  // Spares a thread the walk to its shard. A group's address can recur, so it goes by a serial.
+  struct last_joined {
+    std::uint64_t serial;
+    shard* own;
+  };
+  static inline constinit thread_local last_joined recent{};
+
+  static bool is_large(const shard& own) noexcept {
+    return own.tasks.capacity() > largest_kept_deque;
   }
 
+  [[nodiscard]] shard* first() const noexcept { return first_.load(); }
+
+  [[nodiscard]] shard* after(const shard& one) const noexcept {
+    return one.next != nullptr ? one.next : first();
+  }
+
+  [[gnu::noinline]] shard& find_or_add(runner& thread) {
+    shard* own = first();
+    while (own != nullptr && own->owner != &thread) {
+      own = own->next;
+    }
+    if (own == nullptr) {
+      own = new shard(thread, on_shared_);
+      own->next = first();
+      while (!first_.compare_exchange_weak(own->next, own)) {
+      }
+    }
+    return *own;
+  }
+
+  [[gnu::noinline]] group_task* steal(seat& here, shard* own) noexcept {
+    if (own != nullptr && std::exchange(own->catching_up, false) && !own->waits) {
+      let_batch_form();
+    }
+    // Shared tasks come first, as a look at a private end takes its line from the owner.
+    group_task* next = go_round(own, [&](shard& victim) { return rob(here, victim, own); });
+    while (next == nullptr && !empty()) {
+      next = go_round(own, [&](shard& victim) { return raid(here, victim, own); });
+      if (next == nullptr) {
+        native_sync::yield();
+      }
+    }
+    return next;
+  }
+
+  // Each thief starts where it last had luck, so that they do not all meet at one victim.
+  template <std::invocable<shard&> Rob>
+  group_task* go_round(shard* own, Rob rob_one) noexcept {
+    shard* const start = own != nullptr ? own->last_robbed : first();
+    for (shard* victim = start; victim != nullptr;) {
+      if (group_task* next = victim != own ? rob_one(*victim) : nullptr) {
+        if (own != nullptr) {
+          own->last_robbed = victim;
+        }
+        return next;
+      }
+      victim = after(*victim) != start ? after(*victim) : nullptr;
+    }
+    return nullptr;
+  }
+
+  static group_task* raid(seat& here, shard& victim, shard* own) noexcept {
+    victim.tasks.raid();
+    return rob(here, victim, own);
+  }
+
+  static group_task* rob(seat& here, shard& victim, shard* own) noexcept {
+    if (!victim.tasks.has_shared()) {
+      return nullptr;
+    }
+    std::array<group_task*, largest_batch> batch;
+    const std::size_t room =
+        own != nullptr && own->tasks.try_reserve(batch.size()) ? batch.size() : 1;
+    std::span loot = std::span(batch).first(room);
+    {
+      const roster::reading inside(here.pool.seats, &here);  // with shrink()
+      loot = loot.first(victim.tasks.steal(loot).count);
+    }
+    if (own != nullptr) {
+      own->catching_up = loot.size() < room / 2;
+    }
+    // Oldest first, which frees the blocks in the order of their addresses, and keeps them so.
+    std::ranges::for_each(loot, platform::prefetch_to_write);
+    std::ranges::reverse(loot);
+    if (loot.size() > 1) {
+      own->tasks.push_reserved(loot.first(loot.size() - 1));
+    }
+    return loot.empty() ? nullptr : loot.back();
+  }
+
+  const std::uint64_t serial_ = new_serial();
   std::atomic<shard*> first_{nullptr};
   Listener on_shared_;
 };

@@ -95,16 +95,17 @@ bool roster::all_retired() const noexcept {
 
 void roster::remove_vacant() noexcept {
   const std::lock_guard lock(writer_);
-  everyone_.prune(std::mem_fn(&seat::vacant));
-  victims_.prune(std::mem_fn(&seat::vacant));
+  // A guest can leave a group's ticket behind.
+  const auto is_unused = [](const auto& each) { return each->vacant && !each->has_jobs(); };
+  everyone_.prune(is_unused);
+  victims_.prune(is_unused);
   for (const auto& each : owned_) {
-    if (each->vacant) {
+    if (is_unused(each)) {
       each->add_to(departed_);
       departed_unretired_ += each->accepted.get() - each->retired.get();
     }
   }
-  std::erase_if(owned_, std::mem_fn(&seat::vacant));
-  vacant_ = 0;
+  vacant_ -= std::erase_if(owned_, is_unused);
 }
 
 }  // namespace skua::detail

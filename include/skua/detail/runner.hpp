@@ -31,7 +31,7 @@ class SKUA_API runner {
 
   // The pending halves of this thread's fork_join calls, innermost last.
   job_deque forks;
-  // What its tasks submitted. It stays empty on a thread that is not a worker.
+  // What its tasks submitted. A guest's holds only jobs that came to it through task groups.
   job_deque tasks;
 
   scheduler& pool;

@@ -66,12 +66,15 @@ class work_deque {
 
   // For an item that the owner expects to take back at once. It stays private, and the listener is
   // not called: the caller must see to it that a raider comes if the owner stalls.
-  void push_privately(T* item) {
+  [[gnu::always_inline]] void push_privately(T* item) {
     reserve_one();
     const index tail = tail_.load(std::memory_order_relaxed);
     slot(tail).store(item, std::memory_order_relaxed);
     tail_.store(tail + 1, std::memory_order_release);  // with raid()
   }
+
+  // Makes a private push an ordinary one.
+  void publish() noexcept { extend_to(tail_.load(std::memory_order_relaxed)); }
 
   // Pushes the items in order, into room that reserve() has made.
   void push_reserved(std::span<T* const> items) noexcept {
@@ -97,9 +100,13 @@ class work_deque {
     limit_ = head + current->capacity();
   }
 
+  [[nodiscard, gnu::always_inline]] bool has_room() const noexcept {
+    return distance(tail_.load(std::memory_order_relaxed), limit_) > 0;
+  }
+
   // After this, the next push cannot throw.
   [[gnu::always_inline]] void reserve_one() {
-    if (distance(tail_.load(std::memory_order_relaxed), limit_) <= 0) [[unlikely]] {
+    if (!has_room()) [[unlikely]] {
       reserve(1);
     }
   }
@@ -115,12 +122,7 @@ class work_deque {
 
   // Removes the newest item, for a caller that knows what it is. False if thieves have it.
   [[gnu::always_inline]] bool drop_newest() noexcept {
-    const index newest = tail_.load(std::memory_order_relaxed) - 1;
-    const boundary seen = move_tail(newest);
-    if (seen.shared > 0 && distance(seen.split, newest) >= 0) [[likely]] {
-      return true;
-    }
-    return drop_at_boundary(newest, seen);
+    return drop(tail_.load(std::memory_order_relaxed) - 1);
   }
 
   [[gnu::always_inline]] T* pop() noexcept {
@@ -128,6 +130,33 @@ class work_deque {
       return nullptr;
     }
     return slot(tail_.load(std::memory_order_relaxed)).load(std::memory_order_relaxed);
+  }
+
+  // As pop(), but with no fence if `alone` says that no thief has come, and that any later one
+  // will see the store that was just made.
+  template <std::predicate Alone>
+  [[gnu::always_inline]] T* pop_alone(Alone alone) noexcept {
+    if (empty()) {
+      return nullptr;
+    }
+    const index newest = tail_.load(std::memory_order_relaxed) - 1;
+    tail_.store(newest, std::memory_order_release);  // with raid()
+    if (!alone() && !drop(newest)) {
+      return nullptr;
+    }
+    return slot(tail_.load(std::memory_order_relaxed)).load(std::memory_order_relaxed);
+  }
+
+  // Where the next item will go. An item keeps its place for as long as it is private.
+  [[nodiscard]] std::uint32_t next_place() const noexcept {
+    return tail_.load(std::memory_order_relaxed);
+  }
+
+  // After a light fence and true, whoever takes the item sees what the owner did before the fence.
+  [[nodiscard]] bool holds_privately(std::uint32_t place, const T* item) noexcept {
+    const boundary seen = load_boundary(std::memory_order_relaxed);
+    return seen.shared != raided && place - seen.split < next_place() - seen.split &&
+           slot(place).load(std::memory_order_relaxed) == item;
   }
 
   // May give null when a thief got there first.
@@ -261,6 +290,14 @@ class work_deque {
     tail_.store(tail, std::memory_order_release);  // with raid()
     Sync::light_fence();                           // with raid(), and a sleeper's last look
     return load_boundary(std::memory_order_relaxed);
+  }
+
+  [[gnu::always_inline]] bool drop(index newest) noexcept {
+    const boundary seen = move_tail(newest);
+    if (seen.shared > 0 && distance(seen.split, newest) >= 0) [[likely]] {
+      return true;
+    }
+    return drop_at_boundary(newest, seen);
   }
 
   [[gnu::noinline]] void grow_and_push(T* item) {
