@@ -14,7 +14,9 @@
 
 namespace skua::detail::profile {
 
+// Each tick takes a CPU from a worker, so they grow apart as the samples do.
 inline constexpr std::uint64_t tick_spacing = 5'000'000;
+inline constexpr std::uint64_t longest_tick_spacing = 4 * tick_spacing;
 
 struct sample {
   static constexpr std::size_t worker_states = static_cast<std::size_t>(state::full_queue);
@@ -55,6 +57,7 @@ class pool_log {
   [[nodiscard]] const std::shared_ptr<scheduler>& pool() const noexcept { return pool_; }
 
   void tick();
+  [[nodiscard]] std::uint64_t sample_spacing() const noexcept { return sample_spacing_; }
   [[nodiscard]] pool_view view(std::uint64_t epoch) const;
 
  private:

@@ -105,7 +105,7 @@ class session {
         write(false);
       }
       const std::uint64_t pause =
-          content.has_live_pools() ? tick_spacing : between(now(), next_write_);
+          content.has_live_pools() ? content.time_to_next_tick() : between(now(), next_write_);
       lock.unlock();
       bell_.acquire_until(deadline_after(std::chrono::nanoseconds(pause)));
     }

@@ -93,6 +93,14 @@ void recording::tick() {
   }
 }
 
+std::uint64_t recording::time_to_next_tick() const noexcept {
+  std::uint64_t least = longest_tick_spacing;
+  for (const auto& each : live_) {
+    least = std::min(least, each->sample_spacing());
+  }
+  return least;
+}
+
 void recording::write_process(json& out, bool complete) const {
   out.field("version", format_version);
   out.field("pid", platform::process_id()).field("program", platform::program_name());

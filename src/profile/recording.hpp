@@ -24,6 +24,7 @@ class recording {
 
   [[nodiscard]] bool has_live_pools() const noexcept { return !live_.empty(); }
   void tick();
+  [[nodiscard]] std::uint64_t time_to_next_tick() const noexcept;
 
   [[nodiscard]] std::string text(bool complete) const;
 

@@ -14,6 +14,8 @@ constexpr std::uint64_t always_timed_jobs = 256;
 
 // Asking the OS about a thread twice costs under 0.5% of this.
 constexpr std::uint64_t os_reading_spacing = 4'000'000;
+// A job that stands for others is too short to tell much, so it is asked about less often.
+constexpr std::uint64_t sampled_os_reading_spacing = 4 * os_reading_spacing;
 // A site may run up this much debt, so that its first jobs are all measured.
 constexpr std::uint64_t os_reading_credit = 16 * os_reading_spacing;
 // A reading that takes longer was preempted.
@@ -229,7 +231,7 @@ std::uint64_t tracker::resume() noexcept {
   lock_wait_at_resume_ = open.lock_wait;
   std::uint64_t preempted = 0;
   if (std::uint64_t& owed = paces_[open.job.site->index].owed; owed < os_reading_credit) {
-    owed += os_reading_spacing;
+    owed += open.job.weight == 1 ? os_reading_spacing : sampled_os_reading_spacing;
     usage_at_resume_ = read_usage(open.job, preempted);
     open.own_time += preempted;
   }
