@@ -15,6 +15,7 @@
 
 namespace skua::count {
 
+// NOLINTBEGIN(misc-use-internal-linkage): other files call them, by their labels
 int read_clock(int which, timespec* time) asm("clock_gettime");
 int count_cores() asm("get_nprocs");
 int yield() asm("sched_yield");
@@ -28,6 +29,7 @@ int lock(int* mutex) asm("pthread_mutex_lock");
 int unlock(int* mutex) asm("pthread_mutex_unlock");
 int start_static(int* guard) asm("__cxa_guard_acquire");
 void finish_static(int* guard) asm("__cxa_guard_release");
+// NOLINTEND(misc-use-internal-linkage)
 
 namespace {
 
