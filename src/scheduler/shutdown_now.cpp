@@ -73,7 +73,7 @@ std::size_t scheduler::shutdown_now() noexcept {
   }
 
   stop.request_stop();
-  if (!jobs.empty()) {
+  if (own != nullptr && !jobs.empty()) {
     // Engaged, as a job's captures may hold the pool's last owner.
     runner* const previous = this_thread::engage(*own);
     for (job* each : jobs) {
