@@ -31,6 +31,11 @@ set_target_properties(skua PROPERTIES
   # Before 1.0, any minor version may change the binary interface.
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 skua_warnings(skua)
+# Calls within the library stay direct, and can be inlined, as nobody replaces its functions.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  target_compile_options(skua PRIVATE -fno-semantic-interposition -fno-plt)
+  target_link_options(skua PRIVATE LINKER:-Bsymbolic-functions)
+endif()
 
 if(SKUA_INSTALL)
   include(cmake/install.cmake)

@@ -35,8 +35,8 @@ std::size_t fork_base::cancel(runner& here) noexcept {
 }
 
 // Leapfrogging. A thread steals only when it has no forks left, so until the thief finishes this
-// fork, all of its own descend from this one. Other threads' lineages say if theirs do. So do all
-// of a loop's caller's, as thieves took any older ones before the loop's first.
+// fork, all of its own descend from this one or its family. Other threads' lineages say whether
+// theirs do. A loop's caller has only the family's left, as thieves took any older ones first.
 job* fork_base::steal_relative(runner& here, const fork_family* family, std::size_t turn) noexcept {
   seat& own = seat_of(here);
   // Inside the gate, a thief that has not finished keeps its seat.

@@ -121,7 +121,8 @@ bool group_state::wait() noexcept {
   return true;
 }
 
-void group_state::run_in_seclusion(seat& here) noexcept {
+// Never inlined, so that a task's frame lies below each task_group of the caller's.
+[[gnu::noinline]] void group_state::run_in_seclusion(seat& here) noexcept {
   shard& own = *home_shard_;
   if (own.is_running()) {
     return;
@@ -141,7 +142,7 @@ void group_state::run_in_seclusion(seat& here) noexcept {
   }
 }
 
-void group_state::wait_in_the_open(seat& here, shard& own) noexcept {
+[[gnu::noinline]] void group_state::wait_in_the_open(seat& here, shard& own) noexcept {
   own.waits = true;
   nested_work nested(here);
   const auto finds_nested = [&] {
