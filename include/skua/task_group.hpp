@@ -79,7 +79,8 @@ class SKUA_API task_group {
     detail::add_to(*state_, entry.submitter(), added);
   }
 
-  // Waits for every task, and meanwhile runs the group's own and no others. Rethrows the first
+  // Waits for every task, and meanwhile runs only those, and those of groups that they wait for.
+  // Rethrows the first
   // exception, which also cancelled the group, or throws cancelled_error if shutdown_now() dropped
   // a task. The group is then as new. Throws std::logic_error from the group's own task.
   void wait();

@@ -209,6 +209,8 @@ class loop {
 
 }  // namespace
 
+std::size_t workers_in(const scheduler& pool) noexcept { return pool.threads.size(); }
+
 void run_loop(scheduler& pool, const origin& from, std::uint64_t count, loop_body body,
               loop_history& history) {
   std::optional<visit> inside;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <skua/detail/export.hpp>
@@ -34,6 +35,8 @@ struct loop_body {
 
 SKUA_API void run_loop(scheduler& pool, const origin& from, std::uint64_t count, loop_body body,
                        loop_history& history);
+
+SKUA_API std::size_t workers_in(const scheduler& pool) noexcept;
 
 // Calls stretch(begin, end) on parts that cover [0, count).
 template <std::invocable<std::uint64_t, std::uint64_t> Stretch>

@@ -36,6 +36,12 @@ class scanner {
         carries_(parts_.number() + 1) {}
 
   void run(scheduler& pool, const origin& from) {
+    // Adding such a block up takes nearly as long as scanning it, so two passes need more threads.
+    if (adds_arrays && workers_in(pool) <= 2 && parts_.count != 0) {
+      split(pool, from, 1,
+            [this](std::uint64_t /*first*/, std::uint64_t /*last*/) { run_alone(); });
+      return;
+    }
     parts_.for_each(pool, from,
                     [this](std::uint64_t block, std::uint64_t begin, std::uint64_t end) {
                       if (block == scanned_.load(std::memory_order_acquire)) {
@@ -71,6 +77,13 @@ class scanner {
   // NOLINTNEXTLINE(performance-unnecessary-value-param): `combine` may take them by value
   [[nodiscard]] T add(T left, T right) const {
     return static_cast<T>(std::invoke(combine_, std::move(left), std::move(right)));
+  }
+
+  void run_alone() {
+    for (std::uint64_t block = 0, begin = 0; begin < parts_.count; ++block, begin += parts_.size) {
+      carries_[block + 1].emplace(
+          scan<true>(block, begin, (std::min)(begin + parts_.size, parts_.count)));
+    }
   }
 
   [[nodiscard]] T total_of(std::uint64_t begin, std::uint64_t end) const {
