@@ -17,7 +17,7 @@ target_include_directories(skua-model SYSTEM PRIVATE ${SKUA_RELACY_DIR})
 target_compile_options(skua-model PRIVATE -U_FORTIFY_SOURCE -O1)
 skua_warnings(skua-model)
 
-foreach(part capacity crew deque future gate lifecycle sleep strand)
+foreach(part capacity crew deque future gate lifecycle seclusion sleep strand)
   foreach(claim holds_with_heavy_fence holds_with_full_fences fails_when_weakened)
     add_test(NAME ${part}_model.${claim} COMMAND skua-model ${part} ${claim})
     set_tests_properties(${part}_model.${claim} PROPERTIES LABELS model TIMEOUT ${test_time_limit})

@@ -51,8 +51,9 @@ class deque_scenario : public scenario {
     deque_.push_reserved(std::span(batch).first(count));
   }
 
-  void pop() {
-    item* popped = deque_.pop();
+  // seclusion_model.cpp has the pops that do turn out to be alone.
+  void pop(bool hopes_to_be_alone = false) {
+    item* popped = hopes_to_be_alone ? deque_.pop_alone([] { return false; }) : deque_.pop();
     expect(popped == nullptr || popped == newest(), "pop() gives the newest item");
     settle_newest(popped != nullptr);
   }
@@ -147,7 +148,7 @@ class random_programs final : public deque_scenario {
     if (draw < 3) {
       push();
     } else if (draw < 5) {
-      pop();
+      pop(draw == 4);
     } else if (draw == 5) {
       push_batch(2);
     } else if (draw == 6) {

@@ -107,9 +107,9 @@ bool fails_when_weakened(const part& subject) {
 }
 
 bool run(std::string_view name, std::string_view claim) {
-  const std::vector parts{capacity_part(),  crew_part(),   deque_part(),
-                          faulty_part(),    future_part(), gate_part(),
-                          lifecycle_part(), sleep_part(),  strand_part()};
+  const std::vector parts{capacity_part(), crew_part(),  deque_part(),     faulty_part(),
+                          future_part(),   gate_part(),  lifecycle_part(), seclusion_part(),
+                          sleep_part(),    strand_part()};
   if (const auto subject = std::ranges::find(parts, name, &part::name); subject != parts.end()) {
     if (claim == "holds_with_heavy_fence") {
       return holds(*subject, fences::heavy);

@@ -20,6 +20,7 @@ part deque_part();
 part future_part();
 part gate_part();
 part lifecycle_part();
+part seclusion_part();
 part sleep_part();
 part strand_part();
 

@@ -16,7 +16,21 @@
 #include <relacy/stdlib/event.hpp>
 // clang-format on
 
+#include <ostream>
+#include <type_traits>
+
 #include "weakening.hpp"
+
+namespace skua::detail {
+
+// Relacy prints the value of each atomic.
+template <class Enum>
+  requires std::is_enum_v<Enum>
+std::ostream& operator<<(std::ostream& out, Enum value) {
+  return out << static_cast<int>(value);
+}
+
+}  // namespace skua::detail
 
 namespace skua::model {
 

@@ -23,6 +23,7 @@
 #include <skua/detail/state_word.hpp>
 #include <skua/detail/work_deque.hpp>
 
+#include "parallel/seclusion.hpp"
 #include "scheduler/capacity.hpp"
 #include "scheduler/gate.hpp"
 #include "scheduler/headcount.hpp"

@@ -140,7 +140,9 @@ class work_deque {
       return nullptr;
     }
     const index newest = tail_.load(std::memory_order_relaxed) - 1;
-    tail_.store(newest, std::memory_order_release);  // with raid()
+    // No model needs the release, as Relacy lets a thread's relaxed store carry on its release
+    // sequence. C++20 does not, and raid() acquires the items below from this store.
+    tail_.store(newest, std::memory_order_release);
     if (!alone() && !drop(newest)) {
       return nullptr;
     }
