@@ -7,6 +7,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   add_compile_options(-Wno-restrict)
 endif()
 
+# A small loop that happens to straddle a cache line runs a third slower, whichever pool it is in.
+add_compile_options(-falign-loops=32)
+
 add_library(skua_bench_results STATIC results/saved.cpp results/summary.cpp)
 target_compile_features(skua_bench_results PUBLIC cxx_std_20)
 target_include_directories(skua_bench_results PUBLIC .)

@@ -31,6 +31,13 @@ constexpr std::uint64_t fewest_brief_steps = 2;
 // A brief loop reads the clock once in this many runs.
 constexpr unsigned brief_runs_per_timing = 64;
 
+// A long stretch is cut at a round number, so that the body's vectors stay aligned, and two threads
+// share no cache line.
+constexpr std::uint64_t rounded(std::uint64_t length) {
+  constexpr std::uint64_t unit = 64;
+  return length < 4 * unit ? length : (length + unit - 1) / unit * unit;
+}
+
 // One thread's estimate of the time that an iteration takes.
 class pacer {
  public:
@@ -83,7 +90,7 @@ class loop {
   [[gnu::noinline]] void run_shared(runner& here, loop_history& history) {
     pacer pace(real_time{history.nanoseconds_each});
     const std::uint64_t middle =
-        (count_ / 2) + (count_ / 64 * static_cast<unsigned>(history.head_start));
+        rounded((count_ / 2) + (count_ / 64 * static_cast<unsigned>(history.head_start)));
     if (const auto late = divide(here, pace, 0, middle, count_)) {
       learn_head_start(history, *late);
     }
@@ -151,7 +158,7 @@ class loop {
       return;
     }
     if (!failed()) {
-      divide(here, pace, begin, begin + ((end - begin) / 2), end);
+      divide(here, pace, begin, begin + rounded((end - begin) / 2), end);
     }
   }
 
@@ -178,7 +185,7 @@ class loop {
                                        std::uint64_t steps_in_loop) {
     // So few iterations may be meant to run side by side.
     const bool singly = body_.runs_singly || count_ <= workers_ + 1;
-    const std::uint64_t length = singly ? 1 : ((count_ - 1) / steps_in_loop) + 1;
+    const std::uint64_t length = singly ? 1 : rounded(((count_ - 1) / steps_in_loop) + 1);
     for (; end - begin > length && !failed(); begin += length) {
       auto now = [&] { step(begin, begin + length); };
       auto later = [this, rest = begin + length, end] {
