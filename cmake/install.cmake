@@ -19,6 +19,7 @@ install(FILES cmake/skua-config.cmake ${PROJECT_BINARY_DIR}/skua-config-version.
 # skua.pc finds the library and the headers from its own place.
 file(RELATIVE_PATH skua_libdir_to_includedir
   ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+list(TRANSFORM skua_system_libraries PREPEND -l OUTPUT_VARIABLE skua_system_flags)
 configure_file(cmake/skua.pc.in skua.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/skua.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 

@@ -127,12 +127,18 @@ target_compile_options(skua-unoptimised_test PRIVATE -O0)
 
 skua_add_projects(*)
 
-# Without the kernel's heavy fence, the library falls back to a full fence on both sides.
+# The unit tests again, sleeping and fencing as the portable code does. Its address wait is linked
+# ahead of the library's, and with membarrier refused the library falls back to full fences.
 if(skua_platform STREQUAL "linux" AND NOT SKUA_SANITIZE)
   add_executable(without-membarrier launcher/without_membarrier.cpp)
+  add_executable(skua-test-portable-wait ${PROJECT_SOURCE_DIR}/src/platform/portable/futex.cpp
+    "$<FILTER:$<TARGET_OBJECTS:skua-test>,EXCLUDE,cmake_pch>")
+  target_link_libraries(skua-test-portable-wait PRIVATE skua-internals skua-test-support)
+  add_dependencies(skua-test-portable-wait skua-test)
   skua_warnings(without-membarrier)
-  add_test(NAME unit_tests_pass_without_membarrier
-    COMMAND without-membarrier $<TARGET_FILE:skua-test>)
-  set_tests_properties(unit_tests_pass_without_membarrier PROPERTIES
+  skua_warnings(skua-test-portable-wait)
+  add_test(NAME unit_tests_pass_with_the_portable_wait_and_no_membarrier
+    COMMAND without-membarrier $<TARGET_FILE:skua-test-portable-wait>)
+  set_tests_properties(unit_tests_pass_with_the_portable_wait_and_no_membarrier PROPERTIES
     LABELS full-fence TIMEOUT ${suite_time_limit})
 endif()

@@ -31,4 +31,8 @@ if(SKUA_ASIO_INCLUDE_DIR)
   target_include_directories(skua-test-asio SYSTEM INTERFACE ${asio_include_dir})
   # Asio 1.22 does not know that Clang has standard coroutines.
   target_compile_definitions(skua-test-asio INTERFACE ASIO_HAS_CO_AWAIT ASIO_HAS_STD_COROUTINE)
+  if(WIN32)
+    # Asio warns unless it is told the version of Windows.
+    target_compile_definitions(skua-test-asio INTERFACE _WIN32_WINNT=0x0A00)
+  endif()
 endif()

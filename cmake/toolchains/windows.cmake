@@ -4,5 +4,5 @@ set(CMAKE_SYSTEM_PROCESSOR AMD64)
 set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)
 set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-posix)
 set(CMAKE_CROSSCOMPILING_EMULATOR wine)
-# A static program needs no DLL of the compiler's. GNU ld takes minutes over the unit tests.
-set(CMAKE_EXE_LINKER_FLAGS_INIT "-static -fuse-ld=lld -B/usr/lib/llvm-19/bin")
+# So that a program needs no DLL of the compiler's beside it.
+set(CMAKE_EXE_LINKER_FLAGS_INIT -static)

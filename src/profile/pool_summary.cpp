@@ -116,9 +116,10 @@ class summary {
     out_.field("on_cpu_ns", usage ? std::optional(usage->on_cpu) : std::nullopt);
     out_.field("waiting_for_cpu_ns", usage ? usage->waiting_for_cpu : std::nullopt);
 
+    const std::size_t index = worker != nullptr ? worker->number.value_or(SIZE_MAX) : SIZE_MAX;
     const auto change = [&](std::uint64_t worker_stats::* count) {
       const auto in = [&](const pool_stats& stats) {
-        return number && *number < stats.workers.size() ? stats.workers[*number].*count : 0;
+        return index < stats.workers.size() ? stats.workers[index].*count : 0;
       };
       return between(in(view_.stats_before), in(view_.stats));
     };

@@ -120,6 +120,8 @@ TEST_P(stopping, await_termination_needs_both_shutdown_and_the_end_of_the_work) 
   EXPECT_EQ(pool.stats().threads, 0U);
 }
 
+// MinGW frees a thread_local object before it runs the destructor.
+#ifndef SKUA_TEST_WINDOWS
 TEST_P(stopping, any_number_of_threads_may_stop_the_pool_and_see_its_threads_joined) {
   counter ended{0};
   thread_pool pool(options());
@@ -134,6 +136,7 @@ TEST_P(stopping, any_number_of_threads_may_stop_the_pool_and_see_its_threads_joi
     pool.wait_idle();
   });
 }
+#endif
 
 TEST_P(stopping, the_destructor_finishes_what_was_accepted) {
   counter leaves{0};

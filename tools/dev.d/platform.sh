@@ -11,7 +11,7 @@ test_platform() {
   case $1 in
     clang-shared) packages+=(clang-19) ;;
     aarch64) packages+=(googletest g++-aarch64-linux-gnu qemu-user) ;;
-    windows) packages+=(googletest "${mingw_packages[@]}" lld-19 wine wine64) ;;
+    windows) packages+=(googletest "${mingw_packages[@]}" wine wine64) ;;
   esac
   need_build_tools "${packages[@]}"
   configure "$1"
