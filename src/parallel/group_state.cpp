@@ -1,7 +1,9 @@
 #include "parallel/group_state.hpp"
 
+#include <algorithm>
 #include <exception>
 #include <functional>
+#include <limits>
 #include <new>
 #include <utility>
 
@@ -15,6 +17,8 @@ namespace {
 
 // A waiter runs this many, newest first, before it takes the trouble to be fair among them.
 constexpr unsigned tasks_in_seclusion = 64;
+// So a thief that tries a few deques has a fair chance of a ticket.
+constexpr int workers_per_ticket = 4;
 
 runner* runner_inside(const scheduler& pool) noexcept {
   return current != nullptr && &current->pool == &pool ? current : nullptr;
@@ -232,8 +236,8 @@ bool group_state::has_ticket() const noexcept { return tickets_ > 0; }
 
 // The caller is engaged in the pool, or has an open admission. A guest that is engaged keeps the
 // ticket in its own deque, as a worker does, where it costs least and thieves take the oldest.
-void group_state::queue_ticket() noexcept {
-  if (has_ticket()) {
+void group_state::queue_ticket(int most) noexcept {
+  if (tickets_ >= most) {
     return;
   }
   ++owners_;
@@ -253,10 +257,17 @@ void group_state::help(seat& here) noexcept {
   shard* own = try_join(here);
   group_task* next = queue_.take_out_of_turn(here, own);
   native_sync::full_fence();  // with a push that saw our loot still shared
+  // With one ticket, the workers of a large pool would join one after another.
+  const int most = std::max(1, static_cast<int>(pool_.threads.size()) / workers_per_ticket);
   if (!queue_.empty()) {
-    queue_ticket();
+    queue_ticket(most);
+    queue_ticket(most);
   }
   drain(here, own, next, [&] { return has_ticket() && !pool_.has(pool_flag::cancelling); });
+  // A worker that leaves tasks behind might not find a ticket in a large pool, and would sleep.
+  if (most > 1 && own != nullptr && !own->tasks.empty() && here.tasks.empty()) {
+    queue_ticket(std::numeric_limits<int>::max());
+  }
 }
 
 // Runs tasks until none is left, or `may_leave` at the end of a time slice.

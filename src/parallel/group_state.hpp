@@ -67,7 +67,7 @@ class group_state final : public pooled {
   shard* try_join(seat& here) noexcept;
   void wake_waiters() noexcept;
   [[nodiscard]] bool has_ticket() const noexcept;
-  void queue_ticket() noexcept;
+  void queue_ticket(int most = 1) noexcept;
   shard& prepare_to_add(runner& here, group_task* task);
   void publish(runner& here, shard& own, group_task* task);
 
