@@ -29,7 +29,7 @@ target_compile_options(skua-count PRIVATE -O2 -U_FORTIFY_SOURCE -fcf-protection=
 target_link_options(skua-count PRIVATE -no-pie)
 skua_warnings(skua-count)
 
-foreach(load saturated half-loaded nested fork-join loop)
+foreach(load saturated half-loaded nested fork-join loop group)
   add_test(NAME counts_do_not_grow_with_the_pool.${load} COMMAND skua-count check ${load})
 endforeach()
 add_test(NAME counts_show_a_planted_pool_wide_write COMMAND skua-count check planted)

@@ -124,7 +124,7 @@ std::span<const load> loads() {
                                   load{"nested", nested<false>},
                                   load{"fork-join", forks},
                                   load{"loop", loop},
-                                  load{"group", group}};
+                                  load{"group", group, 0.1, true}};
   return all;
 }
 

@@ -16,6 +16,8 @@ struct load {
   void (*run)(std::size_t workers);
   // In the largest pool: writes to any one line, for each task.
   double most_on_one_line = 0.1;
+  // Set if shared reads are known to rise with the pool. They may then treble, and not just double.
+  bool scans_threads = false;
 };
 
 std::span<const load> loads();
