@@ -166,7 +166,7 @@ void wake_storm(bool twin) {
 
 // Each thread that has submitted has its own part of the global queue, for workers to look through.
 void queue_contention(bool twin) {
-  constexpr int connections = 1000;
+  constexpr int connections = 4000;
   skua::thread_pool pool(2);
   std::latch closed(1);
   std::vector<std::jthread> threads;
