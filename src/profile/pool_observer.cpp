@@ -66,6 +66,10 @@ class pool_observer final : public observer {
   void work_made(seat& own, const void* work, const origin& from) noexcept override {
     track<&tracker::work_made>(own, work, std::cref(from));
   }
+  bool takes_in_brief(seat& own, const origin& from, std::uint32_t pieces) noexcept override {
+    tracker* found = tracker::of(own);
+    return found != nullptr && found->takes_in_brief(from, pieces);
+  }
   void work_ready(seat& own, const void* work) noexcept override {
     track<&tracker::work_ready>(own, work);
   }

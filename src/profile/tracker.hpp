@@ -31,6 +31,7 @@ class tracker final : public seat_notes {
   }
 
   void work_made(const void* work, const origin& from) noexcept;
+  bool takes_in_brief(const origin& from, std::uint32_t pieces) noexcept;
   void work_ready(const void* work) noexcept;
   void work_dropped(const void* work) noexcept { pool_->tickets.take(work); }
   void work_starts(const void* work) noexcept;
@@ -75,7 +76,7 @@ class tracker final : public seat_notes {
   [[nodiscard]] bool innermost_has_frame() const noexcept { return top_depth_ == depth_; }
   frame& top() noexcept { return frames_[frame_count_ - 1]; }
 
-  void count_made(const site_record& site) noexcept;
+  void count_made(const site_record& site, std::uint32_t jobs = 1) noexcept;
   void make_slowly(const void* work, const origin& from) noexcept;
   void start_slowly(const void* work) noexcept;
   void end_slowly() noexcept;
@@ -120,10 +121,23 @@ class tracker final : public seat_notes {
 // ---- What every job passes through ----
 // Each leaves all that is rare to one last call, so that the usual job saves no register.
 
-inline void tracker::count_made(const site_record& site) noexcept {
-  record_.made.add();
-  record_.made_at[site.index].add();
-  ++paces_[site.index].unclaimed;
+inline void tracker::count_made(const site_record& site, std::uint32_t jobs) noexcept {
+  record_.made.add(jobs);
+  record_.made_at[site.index].add(jobs);
+  paces_[site.index].unclaimed += jobs;
+}
+
+// Untimed jobs inside an untimed job start and stop no clock, so they need only be counted.
+inline bool tracker::takes_in_brief(const origin& from, std::uint32_t pieces) noexcept {
+  const site_record& site = *latest_made_;
+  std::uint32_t& untimed_left = paces_[site.index].untimed_left;
+  if (depth_ == 0 || innermost_has_frame() || untimed_left < pieces || !site.is_plainly_for(from)) {
+    return false;
+  }
+  untimed_left -= pieces;
+  count_made(site, pieces);
+  record_.started.add(pieces);
+  return true;
 }
 
 inline void tracker::work_made(const void* work, const origin& from) noexcept {

@@ -44,6 +44,11 @@ class observer {
   // Before any other thread can see the work. Timers and continuations are not ready at once.
   virtual void work_made(seat& /*own*/, const void* /*work*/, const origin& /*from*/) noexcept {}
   virtual void work_ready(seat& /*own*/, const void* /*work*/) noexcept {}
+  // Offers a fork's branches, none of which is a task, as one event. After true there is no other.
+  virtual bool takes_in_brief(seat& /*own*/, const origin& /*from*/,
+                              std::uint32_t /*pieces*/) noexcept {
+    return false;
+  }
   // It will never start.
   virtual void work_dropped(seat& /*own*/, const void* /*work*/) noexcept {}
   // These nest, as a waiting thread runs the work that it waits for. `is_task` is false for a

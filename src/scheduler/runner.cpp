@@ -23,6 +23,12 @@ void runner::note_made(const void* work, const origin& from) noexcept {
   notify(seat_of(*this), &observer::work_made, work, from);
 }
 
+bool runner::note_in_brief(const origin& from, std::uint32_t pieces) noexcept {
+  seat& own = seat_of(*this);
+  observer* sole = own.sole_observer.load(std::memory_order_relaxed);
+  return sole != nullptr && sole->takes_in_brief(own, from, pieces);
+}
+
 void runner::note_dropped(const void* work) noexcept {
   notify(seat_of(*this), &observer::work_dropped, work);
 }

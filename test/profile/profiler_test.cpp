@@ -42,6 +42,23 @@ TEST_F(profiling, counts_every_job_and_times_a_sample_of_tiny_ones) {
   EXPECT_EQ(pool.at("producers").at(0).at("site"), where);
 }
 
+void fork_evenly(thread_pool& pool, int levels) {
+  if (levels != 0) {
+    const auto half = [&] { fork_evenly(pool, levels - 1); };
+    fork_join(pool, half, half);
+  }
+}
+
+TEST_F(profiling, counts_every_branch_of_tiny_forks_and_times_a_sample) {
+  constexpr std::uint64_t branches = (2U << 16U) - 2;
+  const json pool = record({.threads = 2}, [](thread_pool& subject) { fork_evenly(subject, 16); });
+  const json site = find_by(pool.at("sites"), "kind", "fork");
+  EXPECT_EQ(site.at("count"), branches);
+  EXPECT_LT(site.at("timed"), branches / 2);
+  EXPECT_NEAR(site.at("own").at("count"), branches, branches / 10.0);
+  EXPECT_EQ(pool.at("samples").back().at("started"), branches);
+}
+
 TEST_F(profiling, times_every_long_task) {
   const json pool = record({.threads = 4}, [](thread_pool& subject) {
     for (int count = 0; count < 400; ++count) {

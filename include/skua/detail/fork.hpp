@@ -168,6 +168,8 @@ template <class... Fs>
   std::optional<visit> inside;
   if (current == nullptr || &current->pool != &pool) {
     inside.emplace(pool);
+  } else if (current->note_in_brief({work_kind::fork, where}, sizeof...(Fs))) {
+    return detail::join<Fs...>(*current, functions...);
   }
   return [](observed_branch<Fs>&&... branches) {
     return detail::join<observed_branch<Fs>...>(*current, branches...);

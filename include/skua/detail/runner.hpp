@@ -67,6 +67,8 @@ class SKUA_API runner {
     return observed.load(std::memory_order_relaxed);
   }
   void note_made(const void* work, const origin& from) noexcept;
+  // True if the observers need hear no more of these pieces, which the thread is about to run.
+  [[nodiscard]] bool note_in_brief(const origin& from, std::uint32_t pieces) noexcept;
   void note_dropped(const void* work) noexcept;
   void note_start(const void* work, bool is_task) noexcept;
   void note_end(bool is_task) noexcept;
