@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <numeric>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "harness/measure.hpp"
@@ -40,8 +41,12 @@ measurement time_reduce(const settings& chosen, std::size_t count) {
   const auto values = counting_input(chosen, count);
   const auto term = [items = values.data()](std::size_t i) { return hash_of(items[i]); };
   std::uint64_t expected = 0;
+  // Once for each size, or every round would begin with the workers asleep.
+  std::uint64_t prepared_size = 0;
   const auto prepare = [&](std::uint64_t size) {
-    expected = sum_of_hashes(std::span(values).first(batch(size, count).count));
+    if (std::exchange(prepared_size, size) != size) {
+      expected = sum_of_hashes(std::span(values).first(batch(size, count).count));
+    }
   };
 
   Pool pool(pool_shape{.workers = chosen.workers});

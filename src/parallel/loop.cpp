@@ -23,6 +23,8 @@ constexpr real_time brief_loop{2000};
 constexpr double parts_per_worker = 4;
 constexpr real_time shortest_part{6000};
 constexpr real_time longest_part{20'000};
+// A thread's last part is cut finer, so that the others are not left waiting for it.
+constexpr real_time longest_last_part{3000};
 // A measurement says little about later iterations, so a loop runs in at least this many steps.
 // One that is expected to take less than the longest part, or to be brief, can afford fewer.
 constexpr std::uint64_t fewest_steps = 16;
@@ -134,11 +136,18 @@ class loop {
     }
   }
 
-  [[nodiscard]] bool is_one_part(std::uint64_t length, real_time cost) const noexcept {
+  [[nodiscard]] bool is_short(real_time cost) const noexcept {
+    return cost * static_cast<double>(count_) < longest_part;
+  }
+
+  [[nodiscard]] bool is_one_part(const runner& here, std::uint64_t length,
+                                 real_time cost) const noexcept {
     const real_time share =
         cost * (static_cast<double>(count_) / (parts_per_worker * static_cast<double>(workers_)));
-    return length == 1 ||
-           cost * static_cast<double>(length) <= std::clamp(share, shortest_part, longest_part);
+    const real_time longest = !is_short(cost) && here.forks.empty()
+                                  ? longest_last_part
+                                  : std::clamp(share, shortest_part, longest_part);
+    return length == 1 || cost * static_cast<double>(length) <= longest;
   }
 
   // For a thief.
@@ -150,10 +159,9 @@ class loop {
   }
 
   void halve(runner& here, pacer& pace, std::uint64_t begin, std::uint64_t end) {
-    if (is_one_part(end - begin, pace.cost())) {
+    if (is_one_part(here, end - begin, pace.cost())) {
       here.forks.share_all();
-      const bool is_short = pace.cost() * static_cast<double>(count_) < longest_part;
-      run_part(here, begin, end, is_short ? fewest_short_steps : fewest_steps);
+      run_part(here, begin, end, is_short(pace.cost()) ? fewest_short_steps : fewest_steps);
       pace.ran(end - begin);
       return;
     }
