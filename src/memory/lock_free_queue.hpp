@@ -5,6 +5,11 @@
 //  - Producers without a token are never recycled, so every producer here has one.
 //  - It keeps its blocks until it is destroyed, and a token must not outlive it.
 
+// GCC warns that ThreadSanitizer does not model its fences; ordered_by_fences() sees to that.
+#if defined(__SANITIZE_THREAD__) && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wtsan"
+#endif
+
 #include <concurrentqueue.h>
 
 #include <cstddef>

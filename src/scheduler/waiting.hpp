@@ -39,7 +39,8 @@ bool spin_then_sleep(Ready ready, Sleep sleep, deadline limit) {
     std::this_thread::sleep_for(retry_delay);
     return ready();
   };
-  const seat* own = this_thread::held.as_worker;
+  const this_thread::seats& held = this_thread::held;
+  const seat* own = held.as_worker != nullptr ? held.as_worker : held.recent;
   while (!(own == nullptr || retry_hiring(own->pool) ? sleep() : poll())) {
     if (limit != never && clock::now() >= limit) {
       return ready();

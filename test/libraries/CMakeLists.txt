@@ -14,7 +14,7 @@ target_link_options(skua-libraries-shared PRIVATE ${unloadable})
 foreach(plugin owner user)
   add_library(skua-${plugin}-code OBJECT ${plugin}.cpp)
   target_link_libraries(skua-${plugin}-code PRIVATE skua-internals)
-  target_compile_options(skua-${plugin}-code PRIVATE -O1 $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
+  target_compile_options(skua-${plugin}-code PRIVATE -O1)
   set_target_properties(skua-${plugin}-code PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   skua_warnings(skua-${plugin}-code)

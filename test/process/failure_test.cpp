@@ -198,6 +198,23 @@ TEST(failure, of_all_thread_creation_from_any_point_loses_nothing) {
   expect_to_survive_each({.call = system_call::create_thread, .lasts = true});
 }
 
+TEST(failure, of_a_spare_that_an_outsider_needs_is_made_good_while_the_outsider_waits) {
+  thread_pool pool(1);
+  promise<void> gate;
+  latch started;
+  pool.execute([&started, opened = gate.get_future()] {
+    started.count_down();
+    opened.wait();
+  });
+  started.wait();
+  std::this_thread::sleep_for(moment);  // so that the worker is asleep, and does not try itself
+  planned = {.call = system_call::create_thread, .lasts = false};
+  calls_before_fault = 0;
+  const interposition failing(fail_as_planned);
+  pool.submit([&] { gate.set_value(); }).get();
+  EXPECT_LT(calls_before_fault, -1) << "the spare did not start at the second attempt";
+}
+
 // Clang's ThreadSanitizer lets neither malloc nor operator new be replaced.
 #ifndef SKUA_TEST_THREAD_SANITIZER
 TEST(failure, of_any_one_allocation_loses_nothing) {

@@ -325,9 +325,8 @@ void consume(const share& range, pending made, bool cancelled, dice& random) {
   }
   const bool waits_freely =
       !range.nested || (!made.needs_thread && range.pool().running_in_this_thread());
-  if (waits_freely || made.value.ready()) {
-    read(range, made, cancelled, random);
-  } else if (const auto permit = range.whole->waits.take()) {
+  const auto permit = waits_freely ? nullptr : range.whole->waits.take();
+  if (waits_freely || permit || made.value.ready()) {
     read(range, made, cancelled, random);
   }
 }

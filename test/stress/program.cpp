@@ -160,8 +160,24 @@ void disturb(program& whole, thread_pool& pool, dice& random) {
   }
 }
 
+/// The pools end while their one producer stalls, so they may have nothing else to wait for.
+void stop_under_a_producer(const share& all, dice& random) {
+  const std::jthread producer([all, stalls_to_pass = random.magnitude(4)] {
+    std::this_thread::sleep_for(microseconds(200));  // for the main thread to begin its wait
+    volunteer(stalls_to_pass);
+    operate_on_all(all);
+  });
+  await_volunteers_stall();
+  all.whole->stop();
+}
+
 void produce(program& whole, dice& random) {
   const share all{&whole, 0, static_cast<std::uint32_t>(whole.ledger.size())};
+  const bool may_stop = whole.end != ending::when_done && all.size < large_program;
+  if (may_stop && random.one_in(2)) {
+    stop_under_a_producer(all, random);
+    return;
+  }
   const std::uint32_t count = random.between(1, 4);
   std::vector<std::jthread> producers;
   producers.reserve(count);
@@ -172,7 +188,7 @@ void produce(program& whole, dice& random) {
   for (std::uint32_t left = random.one_in(2) ? random.magnitude(4) : 0; left > 0; --left) {
     disturb(whole, *whole.venues[random.one_in(4) ? 1 : 0].pool, random);
   }
-  if (whole.end != ending::when_done && all.size < large_program && random.one_in(2)) {
+  if (may_stop && random.one_in(2)) {
     pick_moment(random);
     whole.stop();
   }

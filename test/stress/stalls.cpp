@@ -35,8 +35,11 @@ std::uint64_t key = 0;
 std::uint64_t threshold = 0;
 std::uint64_t eagerness = 0;
 std::uint64_t visits[visit_slots];
-std::uint32_t stall_is_awaited = 0;
 
+enum awaited : std::uint32_t { nobody, anybody, a_volunteer };
+std::uint32_t stall_is_awaited = nobody;
+
+constinit thread_local std::uint32_t stalls_until_volunteering = UINT32_MAX;
 constinit thread_local bool stalling = false;
 
 void sleep_for(long microseconds) {
@@ -45,8 +48,9 @@ void sleep_for(long microseconds) {
 }
 
 void pause_as(dice& random) {
-  if (load(stall_is_awaited) != 0) {
-    store(stall_is_awaited, 0U);
+  const std::uint32_t wanted = load(stall_is_awaited);
+  if (wanted == anybody || (wanted == a_volunteer && stalls_until_volunteering-- == 0)) {
+    store<std::uint32_t>(stall_is_awaited, nobody);
     syscall(SYS_futex, &stall_is_awaited, FUTEX_WAKE_PRIVATE, 1);
     sleep_for(3000);
   } else if (random.one_in(8)) {
@@ -58,6 +62,13 @@ void pause_as(dice& random) {
   } else {
     sleep_for(1 + static_cast<long>(random.magnitude(10)));
   }
+}
+
+void await_stall_of(std::uint32_t whom, long microseconds) {
+  const timespec limit{0, 1000 * microseconds};
+  store(stall_is_awaited, whom);
+  syscall(SYS_futex, &stall_is_awaited, FUTEX_WAIT_PRIVATE, whom, &limit);
+  store<std::uint32_t>(stall_is_awaited, nobody);
 }
 
 // The chance falls with each visit, so a hot address costs little more time than a cold one.
@@ -93,12 +104,11 @@ void choose_stalls(std::uint64_t seed) {
   }
 }
 
-void await_stall() {
-  const timespec limit{0, 500'000};
-  store(stall_is_awaited, 1U);
-  syscall(SYS_futex, &stall_is_awaited, FUTEX_WAIT_PRIVATE, 1, &limit);
-  store(stall_is_awaited, 0U);
-}
+void await_stall() { await_stall_of(anybody, 500); }
+
+void await_volunteers_stall() { await_stall_of(a_volunteer, 3000); }
+
+void volunteer(std::uint32_t stalls_to_pass) { stalls_until_volunteering = stalls_to_pass; }
 
 // NOLINTNEXTLINE(readability-identifier-naming): the compiler calls it by this name
 extern "C" void __sanitizer_cov_trace_pc() {

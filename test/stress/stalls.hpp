@@ -12,4 +12,11 @@ void choose_stalls(std::uint64_t seed);
 /// that window. It returns as that stall begins, or soon if there is none.
 void await_stall();
 
+/// As await_stall(), for a stall of a thread that has volunteered. That finds a window among the
+/// few calls of a producer, which the workers' many would hide.
+void await_volunteers_stall();
+
+/// The calling thread volunteers, after passing over this many stalls.
+void volunteer(std::uint32_t stalls_to_pass);
+
 }  // namespace skua::stress
