@@ -3,8 +3,10 @@ include(GoogleTest)
 
 add_executable(skua-proof programs.cpp)
 target_link_libraries(skua-proof PRIVATE skua::skua)
-# Sites are then the same wherever the checkout is.
-target_compile_options(skua-proof PRIVATE -fmacro-prefix-map=${CMAKE_CURRENT_SOURCE_DIR}/=)
+# Sites are then the same wherever the checkout is. A compiler cache may make the path relative.
+file(RELATIVE_PATH from_build ${CMAKE_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_options(skua-proof PRIVATE
+  -fmacro-prefix-map=${CMAKE_CURRENT_SOURCE_DIR}/= -fmacro-prefix-map=${from_build}/=)
 skua_warnings(skua-proof)
 
 add_executable(skua-diagnosis-test diagnosis_test.cpp)

@@ -11,7 +11,7 @@ causes=(tasks_too_small producer_bound blocked_workers lock_contention imbalance
   wake_storm queue_contention overload)
 ordinary=(idle_pool short_run light_server recursion parallel_loop batch background)
 declare -A sites=([tasks_too_small]=item [producer_bound]=record [lock_contention]=ledger
-  [blocked_workers]='[^ ]*programs.cpp:[0-9]+' [imbalance]=tile [wake_storm]=ping
+  [blocked_workers]='programs.cpp:[0-9]+' [imbalance]=tile [wake_storm]=ping
   [queue_contention]=request [overload]=request)
 latest=$(mktemp)
 trap 'rm -f "$latest"' EXIT
