@@ -1,3 +1,6 @@
+// MinGW frees a thread_local object before it runs the destructor.
+#ifndef SKUA_TEST_WINDOWS
+
 #include <memory>
 
 #include "support/sized_pool.hpp"
@@ -19,3 +22,5 @@ TEST(retired_thread, may_wait_for_a_task_as_its_thread_locals_are_destroyed) {
 
 }  // namespace
 }  // namespace skua::test
+
+#endif
