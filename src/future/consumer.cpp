@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "platform/thread.hpp"
-#include "scheduler/forager.hpp"
+#include "scheduler/own_jobs.hpp"
 #include "scheduler/scheduler.hpp"
 #include "scheduler/spinner.hpp"
 #include "scheduler/this_thread.hpp"
@@ -77,9 +77,8 @@ bool state_base::help() noexcept {
     }
   }
   if (own->pool_id == pool_id_) {
-    runner* const previous = this_thread::engage(*own);
+    const this_thread::engagement engaged(*own);
     do_for_consumer(*own);
-    this_thread::disengage(previous);
   }
   return true;
 }

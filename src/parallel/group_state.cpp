@@ -8,9 +8,9 @@
 #include <utility>
 
 #include "scheduler/admission.hpp"
-#include "scheduler/fairness.hpp"
-#include "scheduler/forager.hpp"
+#include "scheduler/own_jobs.hpp"
 #include "scheduler/this_thread.hpp"
+#include "scheduler/time_slice.hpp"
 
 namespace skua::detail {
 namespace {
@@ -117,10 +117,8 @@ bool group_state::wait() noexcept {
   // This needs no admission: the pool cannot end while one of the tasks is unfinished.
   here->accepted.add();
   native_sync::full_fence();
-  runner* const previous = this_thread::engage(*here);
   wait_in_the_open(*here, *own);
   queue_.shrink(*here, *own);
-  this_thread::disengage(previous);
   retire(*here);
   return true;
 }
@@ -147,6 +145,7 @@ bool group_state::wait() noexcept {
 }
 
 [[gnu::noinline]] void group_state::wait_in_the_open(seat& here, shard& own) noexcept {
+  const this_thread::engagement engaged(here);
   own.waits = true;
   nested_work nested(here);
   const auto finds_nested = [&] {

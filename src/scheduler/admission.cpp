@@ -128,9 +128,10 @@ lane lane_of(priority urgency) {
 
 void run_on_caller(seat& own, job& work) {
   prepare_to_fork(own);
-  runner* const previous = this_thread::engage(own);
-  run_job(work, own);
-  this_thread::disengage(previous);
+  {
+    const this_thread::engagement engaged(own);
+    run_job(work, own);
+  }
   retire(own);
 }
 
@@ -237,12 +238,13 @@ visit::visit(scheduler& pool) {
   if (own != nullptr) {
     prepare_to_fork(*own);
   }
-  previous_ = this_thread::engage(seat_of(*admit_seat(pool, own, request::visit).submitter));
+  previous_ =
+      this_thread::engagement::begin(seat_of(*admit_seat(pool, own, request::visit).submitter));
 }
 
 visit::~visit() {
   seat& own = seat_of(*current);
-  this_thread::disengage(previous_);
+  this_thread::engagement::end(previous_);
   retire(own);
 }
 

@@ -1,6 +1,6 @@
 #include <skua/blocking_scope.hpp>
 
-#include "scheduler/forager.hpp"
+#include "scheduler/own_jobs.hpp"
 #include "scheduler/scheduler.hpp"
 #include "scheduler/this_thread.hpp"
 

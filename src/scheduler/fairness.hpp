@@ -36,25 +36,6 @@ class patience {
   std::size_t passes_ = 0;
 };
 
-// Tells a job that runs many tasks when to give its worker back. It reads the clock less often as
-// the tasks prove short.
-class time_slice {
- public:
-  // Call this after each task.
-  bool is_over() noexcept {
-    ++ran_;
-    // GCC 12 makes std::has_single_bit a call, unless it may use the popcnt instruction.
-    const bool is_power_of_two = (ran_ & (ran_ - 1)) == 0;
-    return (is_power_of_two || ran_ % largest_batch == 0) && clock::now() >= end_;
-  }
-
- private:
-  static constexpr std::chrono::microseconds length{200};
-
-  deadline end_ = clock::now() + length;
-  std::size_t ran_ = 0;
-};
-
 // A worker ticks about every `tick_length`, by counting jobs, as a clock is too slow to read for
 // each one.
 class fairness {

@@ -13,6 +13,7 @@
 #include <skua/duration.hpp>
 #include <skua/options.hpp>
 #include <skua/stats.hpp>
+#include <stop_token>
 
 #include "platform/semaphore.hpp"
 #include "scheduler/capacity.hpp"
@@ -22,7 +23,6 @@
 #include "scheduler/roster.hpp"
 #include "scheduler/side_queues.hpp"
 #include "scheduler/sleep_protocol.hpp"
-#include "scheduler/stop_relay.hpp"
 #include "scheduler/this_thread.hpp"
 #include "scheduler/waiting.hpp"
 
@@ -79,7 +79,7 @@ class scheduler : public std::enable_shared_from_this<scheduler>,
   const std::weak_ptr<const error_handler> on_error{on_error_owner};
   const std::unique_ptr<observer> hooks;
   std::atomic<observer*> watcher{nullptr};
-  stop_relay stop;
+  std::stop_source stop;
   scheduler* next_registered = nullptr;
 
   // Seats hold tokens, so the queue comes first and goes last.

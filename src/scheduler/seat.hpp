@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <memory>
 #include <skua/detail/runner.hpp>
+#include <skua/detail/stop_link.hpp>
 #include <skua/duration.hpp>
 #include <skua/stats.hpp>
 #include <type_traits>
@@ -50,6 +51,7 @@ struct seat final : runner {
   unsigned engagements = 0;  // above zero while the thread does the pool's accepted work
   bool is_victim = false;    // thieves know of it
   bool vacant = false;
+  const stop_link* innermost_link = nullptr;
   global_queue::tokens tokens;
 
   // When the worker last had a fairness tick.

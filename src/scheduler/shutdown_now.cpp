@@ -2,6 +2,7 @@
 
 #include <array>
 #include <new>
+#include <skua/detail/stop_link.hpp>
 #include <vector>
 
 #include "scheduler/admission.hpp"
@@ -72,15 +73,14 @@ std::size_t scheduler::shutdown_now() noexcept {
     }
   }
 
-  stop.request_stop();
+  stop_link::stop_all(*this);
   if (own != nullptr && !jobs.empty()) {
     // Engaged, as a job's captures may hold the pool's last owner.
-    runner* const previous = this_thread::engage(*own);
+    const this_thread::engagement engaged(*own);
     for (job* each : jobs) {
       cancelled += each->cancel(*own);
       own->retired.add();
     }
-    this_thread::disengage(previous);
   }
 
   notice_idleness(own);

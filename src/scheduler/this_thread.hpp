@@ -59,15 +59,27 @@ SKUA_API void leave_abandoned_pools() noexcept;
 // True on the pool's threads, and on a guest while it does the pool's work.
 bool is_part_of(const scheduler& pool) noexcept;
 
-// For a scope, the thread is doing accepted work in this seat's pool.
-inline runner* engage(seat& own) noexcept {
-  ++own.engagements;
-  return std::exchange(current, &own);
-}
+// While it lasts, the thread is doing accepted work in this seat's pool.
+class engagement {
+ public:
+  explicit engagement(seat& own) noexcept : previous_(begin(own)) {}
+  engagement(const engagement&) = delete;
+  engagement& operator=(const engagement&) = delete;
+  ~engagement() { end(previous_); }
 
-inline void disengage(runner* previous) noexcept {
-  --seat_of(*current).engagements;
-  current = previous;
-}
+  // For `visit`, which is the same scope in a public header.
+  static runner* begin(seat& own) noexcept {
+    ++own.engagements;
+    return std::exchange(current, &own);
+  }
+
+  static void end(runner* previous) noexcept {
+    --seat_of(*current).engagements;
+    current = previous;
+  }
+
+ private:
+  runner* previous_;
+};
 
 }  // namespace skua::detail::this_thread

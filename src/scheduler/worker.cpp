@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "memory/allocator.hpp"
+#include "scheduler/own_jobs.hpp"
 #include "scheduler/scheduler.hpp"
 #include "scheduler/this_thread.hpp"
 
@@ -20,32 +21,34 @@ worker::worker(seat& own) noexcept
 bool worker::run() noexcept {
   trim_when_idle();
   this_thread::held = {.employer = &pool_, .as_worker = &own_};
-  runner* const outside = this_thread::engage(own_);
+  const this_thread::engagement engaged(own_);
   pool_.sleep.park(own_.number(), false);
   pool_.threads.has_started();
   pool_.sleep.add_places(0);
 
   waking reason{};
   while ((reason = rest()) == waking::to_work) {
-    job* next = search_after_waking();
-    for (; next != nullptr; next = next_job()) {
-      if (const auto detours = own_.detours.load(std::memory_order_relaxed); detours == 0)
-          [[likely]] {
-        next->run(own_);
-      } else if (detours == seat::to_observe) {
-        next->run_observed(own_);
-      } else {
-        next->cancel(own_);
-      }
-      own_.retired.add();
+    for (job* next = search_after_waking(); next != nullptr; next = next_job()) {
+      perform(*next);
     }
     pool_.sleep.park(own_.number(), searching_);
   }
 
   notify(own_, &observer::activity_changes, activity::gone);
-  this_thread::disengage(outside);
   this_thread::held.as_worker = nullptr;
   return reason == waking::retired;
+}
+
+[[gnu::always_inline]] inline void worker::perform(job& work) noexcept {
+  const auto detours = own_.detours.load(std::memory_order_relaxed);
+  if (detours == 0) [[likely]] {
+    work.run(own_);
+  } else if (detours == seat::to_observe) {
+    work.run_observed(own_);
+  } else {
+    work.cancel(own_);
+  }
+  own_.retired.add();
 }
 
 // Own deque, global queue, steal; null means sleep.

@@ -23,6 +23,7 @@ class worker {
  private:
   enum class waking : std::uint8_t { to_work, retired, dismissed };
 
+  void perform(job& work) noexcept;
   job* next_job() noexcept;
   job* pick_out_of_turn() noexcept;
   job* take_turn() noexcept;

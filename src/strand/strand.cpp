@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "scheduler/admission.hpp"
-#include "scheduler/fairness.hpp"
 #include "scheduler/scheduler.hpp"
+#include "scheduler/time_slice.hpp"
 #include "strand/strand_list.hpp"
 
 namespace skua {

@@ -140,7 +140,8 @@ TEST_P(loops, give_every_thread_one_of_as_many_iterations) {
 }
 
 TEST_P(loops, let_any_chunk_of_a_chosen_grain_wait_for_the_next) {
-  thread_pool pool(options());
+  // One worker may be the one that waits, and the caller may be asleep by then.
+  thread_pool pool(workers() + 1);
   for (const int waiter : {0, 100, 501, 998}) {
     latch next_ran;
     const auto body = [&](int i) {

@@ -30,9 +30,10 @@ class warm_pool : public sized_pool {
  protected:
   /// Each thread warms up only when the schedule gives it work, so no one round is sure to find
   /// them all warm. But a lock or allocation per task would show in every round.
-  void expect_no_calls_from(const std::function<void(thread_pool&)>& round) {
+  void expect_no_calls_from(const std::function<void(thread_pool&)>& round,
+                            interposition::observer count = count_call) {
     thread_pool pool(options());
-    const interposition counting(count_call);
+    const interposition counting(count);
     calls = 0;
     run_together(pool, workers());
     ASSERT_GT(calls, 0U) << "the latch's lock went uncounted";
@@ -63,6 +64,18 @@ TEST_P(warm_pool, completes_futures_without_a_lock_or_an_allocation) {
       EXPECT_EQ(pool.submit(returning(task)).get(), task);
     }
   });
+}
+
+TEST_P(warm_pool, runs_tasks_that_take_a_stop_token_without_a_lock) {
+  const auto round = [](thread_pool& pool) {
+    for (int task = 0; task < 200; ++task) {
+      EXPECT_TRUE(
+          pool.submit([](const std::stop_token& stop) { return stop.stop_possible(); }).get());
+    }
+  };
+  // A std::stop_source allocates.
+  expect_no_calls_from(
+      round, [](system_call call) { return call != system_call::lock || count_call(call); });
 }
 
 TEST_P(warm_pool, spawns_and_forks_without_a_lock_or_an_allocation) {

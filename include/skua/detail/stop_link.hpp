@@ -10,19 +10,20 @@ namespace skua::detail {
 // would do, but its destructor waits on a std::binary_semaphore, which MinGW can fail to wake.
 class SKUA_API stop_link {
  public:
-  stop_link(const runner& here, std::stop_source& source) noexcept;
+  stop_link(runner& here, std::stop_source& source) noexcept;
   stop_link(const stop_link&) = delete;
   stop_link& operator=(const stop_link&) = delete;
   ~stop_link();
 
- private:
-  friend class stop_relay;
+  // Stops the pool's source and each linked one. Their callbacks run here, with no lock held.
+  static void stop_all(scheduler& pool) noexcept;
 
-  scheduler& pool_;
+ private:
+  static std::stop_source find_unstopped(scheduler& pool) noexcept;
+
+  runner& here_;
   std::stop_source& source_;
-  // The relay's mutex guards these, and changes them even in a const link.
-  mutable const stop_link* next_ = nullptr;
-  mutable const stop_link** listed_at_ = nullptr;
+  const stop_link* outer_ = nullptr;
 };
 
 }  // namespace skua::detail
