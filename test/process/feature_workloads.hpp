@@ -39,6 +39,18 @@ inline void use_a_group(thread_pool& pool) {
   EXPECT_EQ(runs, accepted);
 }
 
+inline void use_nested_groups(thread_pool& pool) {
+  counter runs{0};
+  task_group outer(pool);
+  outer.run([&] {
+    use_a_group(pool);
+    ++runs;
+  });
+  fork_join(pool, [&] { outer.run(incrementing(runs)); }, [&] { outer.run(incrementing(runs)); });
+  pool.submit([&] { outer.wait(); }).get();
+  EXPECT_EQ(runs, 3U);
+}
+
 inline void use_loops(thread_pool& pool) {
   per_thread<int> visits;
   parallel_for(pool, 0, 8, [&](int) { ++visits.local(); }, {.grain = 1});
@@ -114,8 +126,9 @@ struct feature_workload {
   void (*use)(thread_pool&);
 };
 
-inline constexpr std::array<feature_workload, 8> feature_workloads{{
+inline constexpr std::array<feature_workload, 9> feature_workloads{{
     {"group", use_a_group},
+    {"nested groups", use_nested_groups},
     {"loops", use_loops},
     {"combinators", use_combinators},
     {"coroutines", use_coroutines},

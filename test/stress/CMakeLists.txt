@@ -24,7 +24,7 @@ skua_warnings(skua-stress-driver)
 set_source_files_properties(stalls.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 
 function(add_stress_program target)
-  add_executable(${target} ${ARGN} futures.cpp ledger.cpp operations.cpp program.cpp)
+  add_executable(${target} ${ARGN} futures.cpp groups.cpp ledger.cpp operations.cpp program.cpp)
   target_link_libraries(${target} PRIVATE skua-stress-driver skua-internals)
   set_target_properties(${target} PROPERTIES ${as_one_file})
   skua_warnings(${target})

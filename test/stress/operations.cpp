@@ -1,4 +1,4 @@
-// What a task does with its entries, apart from futures.
+// What a task does with its entries, apart from futures and groups.
 
 #include <array>
 #include <future>
@@ -79,57 +79,6 @@ void loop_over_pieces(share range, dice& random) {
   });
 }
 
-/// A group's task, which first adds the tasks for `later` to the same group.
-struct member_step {
-  member_step(task_group& owner, share range, bool may_be_dropped, bool recruits)
-      : group(&owner),
-        later(range.take(recruits ? range.size / 2 : 0)),
-        body(range, kind::task, runs_on::any_thread),
-        excused(may_be_dropped) {
-    range.own().excused = excused;
-  }
-
-  void operator()() {
-    later.nested = later.inside = true;
-    if (later.size != 0) {
-      group->run(member_step(*group, later, excused, true));
-    }
-    body();
-  }
-
-  task_group* group;
-  share later;
-  step body;
-  bool excused;
-};
-
-void run_group(share range, dice& random) {
-  const std::uint32_t count = std::min(range.size, 1 + random.magnitude(8));
-  const bool cancels = range.has(feature::cancelling) && random.one_in(4);
-  const bool excused = cancels || range.has(feature::throwing);
-  const bool recruits = range.inside && random.one_in(2);
-  std::vector<const entry*> members;
-  try {
-    task_group group(range.pool());
-    for (std::uint32_t index = 0; index < count; ++index) {
-      const share piece = range.piece(index, count);
-      members.push_back(&piece.own() + (recruits ? piece.size / 2 : 0));
-      offer(piece, [&] { group.run(member_step(group, piece, excused, recruits)); });
-    }
-    if (cancels) {
-      group.cancel();
-    }
-    if (!random.one_in(4)) {
-      group.wait();
-    }
-  } catch (const planned_error& error) {
-    error.hear();
-  } catch (const cancelled_error&) {
-    require(range.whole->is_cancelling(), "only shutdown_now() makes a group's wait fail");
-  }
-  require(std::ranges::all_of(members, &entry::is_over), "a group waits for all of its tasks");
-}
-
 void queue_in_strand(share range, dice& random) {
   const std::uint32_t count = std::min(range.size, 1 + random.magnitude(6));
   for (std::uint32_t index = 0; index < count; ++index) {
@@ -164,13 +113,20 @@ void tick_meanwhile(share range, dice& random) {
 void await_start(share range, dice& random) {
   auto signal = std::make_unique<std::promise<void>>();
   const std::future<void> started = signal->get_future();
-  const bool forks = random.one_in(2);
+  const bool in_group = range.has(feature::groups) && random.one_in(2);
+  const bool forks = !in_group && random.one_in(2);
   auto task = [signal = std::move(signal),
-               body = step(range, forks ? kind::part : kind::task)]() mutable {
+               body = step(range, forks ? kind::part : kind::task,
+                           in_group ? runs_on::any_thread : runs_on::pool)]() mutable {
     signal.reset();
     body();
   };
-  if (forks) {
+  if (in_group) {
+    task_group group(range.pool());
+    if (offer(range, [&] { group.run(std::move(task)); })) {
+      started.wait();
+    }
+  } else if (forks) {
     join_pieces(range, 0, [&] { fork_join(range.pool(), [&] { started.wait(); }, task); });
   } else if (offer(range, [&] { range.pool().execute(std::move(task)); })) {
     started.wait();

@@ -175,6 +175,7 @@ class step {
 void operate_on_all(share range);
 void operate(share range, dice& random);
 
+void run_group(share range, dice& random);
 void use_future(share range, dice& random);
 void stop_running_task(share range, dice& random);
 
