@@ -30,7 +30,6 @@ run_soak() {
     return 2
   fi
   need_build_tools "${bench_packages[@]}" "${test_packages[@]}" "${sanitizer_packages[@]}"
-  offer_taskflow
 
   # Name, preset, program, scale of the largest programs, and tenths of the time.
   local stages=(
