@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <exception>
 #include <skua/detail/fork.hpp>
 
@@ -12,6 +13,9 @@ namespace {
 // Other parts of a loop can, and are left alone beyond this many.
 constexpr unsigned most_thefts_for_loop = 8;
 constexpr std::size_t victims_per_turn = 4;
+// In a larger pool, waiters that take other parts of their loop hold up long chains of joins, and
+// many may spin at once. So there they keep to descendants, and look around less and less often.
+constexpr std::size_t largest_small_pool = 16;
 
 }  // namespace
 
@@ -56,7 +60,9 @@ job* fork_base::steal_relative(runner& here, const fork_family* family, std::siz
     return victim.forks.steal({&relative, 1}, wanted).count != 0;
   };
 
-  const bool helps_family = family != nullptr && own.ancestors.thefts() < most_thefts_for_loop;
+  const bool is_small = here.pool.threads.size() <= largest_small_pool;
+  const bool helps_family =
+      is_small && family != nullptr && own.ancestors.thefts() < most_thefts_for_loop;
   const auto is_related = [&](const seat& other) {
     return helps_family ? &other == &family->founder || other.ancestors.includes(family)
                         : other.ancestors.includes(this);
@@ -64,7 +70,8 @@ job* fork_base::steal_relative(runner& here, const fork_family* family, std::siz
 
   bool found = rob(seat_of(*thief_.get()), [&] { return !state_.is_done(); });
   const auto victims = here.pool.seats.victims();
-  for (std::size_t left = std::min(victims_per_turn, victims.size()); left > 0 && !found; --left) {
+  const std::size_t looks = is_small || std::has_single_bit(turn) ? victims_per_turn : 0;
+  for (std::size_t left = std::min(looks, victims.size()); left > 0 && !found; --left) {
     seat& other = *victims[(own.worker_id + (turn * victims_per_turn) + left) % victims.size()];
     found = rob(other, [&] { return is_related(other); });
   }
