@@ -5,6 +5,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <type_traits>
 
@@ -21,8 +22,9 @@ inline constexpr T nothing_to_add = static_cast<T>(-0.0);
 // from `carry`, and may replace the input.
 template <bool Writes, vector_lane T>
 T prefix_sum(const T* input, T* output, std::size_t count, T carry) noexcept {
-  using lane = typename std::conditional_t<std::integral<T>, std::make_unsigned<T>,
-                                           std::type_identity<T>>::type;
+  // Integers wrap around, as a partial sum may overflow where no prefix does.
+  using bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  using lane = std::conditional_t<std::integral<T>, bits, T>;
   using vector [[gnu::vector_size(16)]] = lane;
   constexpr std::size_t width = sizeof(vector) / sizeof(lane);
   const vector none = nothing_to_add<lane> - vector{};

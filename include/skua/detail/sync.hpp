@@ -33,6 +33,11 @@ struct SKUA_API native_sync {
   // GCC warns of a fence under ThreadSanitizer, so there the library's own file has it.
 #ifdef __SANITIZE_THREAD__
   static void full_fence() noexcept { outlined_fence(); }
+#elif defined(__clang__) && defined(__x86_64__)
+  // What GCC emits. Clang's mfence takes several times as long.
+  [[gnu::always_inline]] static void full_fence() noexcept {
+    __asm__ __volatile__("lock orl $0, (%%rsp)" ::: "memory", "cc");
+  }
 #else
   [[gnu::always_inline]] static void full_fence() noexcept {
     std::atomic_thread_fence(std::memory_order_seq_cst);
