@@ -118,7 +118,7 @@ bool group_state::wait() noexcept {
   here->accepted.add();
   native_sync::full_fence();
   wait_in_the_open(*here, *own);
-  queue_.shrink(*here, *own);
+  group_queue<on_shared>::shrink(*here, *own);
   retire(*here);
   return true;
 }
@@ -173,7 +173,7 @@ void group_state::abandon() noexcept {
 }
 
 void group_state::release(unsigned shares) noexcept {
-  if (owners_ == shares || (owners_ -= shares) == 0) {
+  if (owners_ == shares || owners_.fetch_sub(shares) == shares) {
     delete this;
   }
 }

@@ -3,8 +3,6 @@
 
 #include "scheduler/admission.hpp"
 
-#include <new>
-#include <skua/detail/pooled.hpp>
 #include <skua/detail/submission.hpp>
 #include <skua/errors.hpp>
 
@@ -17,26 +15,6 @@ namespace {
 
 constexpr pool_flag obstacles =
     pool_flag::closed | pool_flag::bounded | pool_flag::threadless | pool_flag::short_handed;
-
-// Holds a place in a bounded queue for a job that has no room to note that itself.
-class placed_job final : public job, public pooled {
- public:
-  explicit placed_job(job& inner) noexcept : inner_(inner) {}
-
-  void run(runner& here) noexcept override { unwrap(here).run(here); }
-  void run_observed(runner& here) noexcept override { unwrap(here).run_observed(here); }
-  std::size_t cancel(runner& here) noexcept override { return unwrap(here).cancel(here); }
-
- private:
-  job& unwrap(runner& here) noexcept {
-    job& inner = inner_;
-    delete this;
-    here.free_place();
-    return inner;
-  }
-
-  job& inner_;
-};
 
 admission refuse(seat* own, request kind, rejection reason) {
   if (own != nullptr) {
@@ -93,69 +71,6 @@ route find_place(seat& own, request kind) noexcept {
   return granted;
 }
 
-[[gnu::always_inline]] inline void enqueue_globally(seat& own, job& work, lane where) {
-  scheduler& pool = own.pool;
-  pool.seats.enter(own);
-  const bool pushed = pool.queue.push(own.tokens, where, &work);
-  roster::leave(own);
-  if (!pushed) [[unlikely]] {
-    throw std::bad_alloc();
-  }
-  if (where == lane::high) [[unlikely]] {
-    native_sync::full_fence();  // with the worker that clears the flag
-    if (!pool.has(pool_flag::urgent)) {
-      pool.set(pool_flag::urgent);
-    }
-  }
-  pool.sleep.announce(backlog::one);
-}
-
-lane lane_of(priority urgency) {
-  if (urgency == priority::normal) [[likely]] {
-    return lane::normal;
-  }
-  return urgency == priority::high ? lane::high : lane::low;
-}
-
-[[gnu::always_inline]] inline void enqueue(admission granted, job& work, priority urgency) {
-  seat& own = seat_of(*granted.submitter);
-  if (granted.way == route::own_deque && urgency == priority::normal) {
-    own.tasks.push(&work);
-  } else {
-    enqueue_globally(own, work, lane_of(urgency));
-  }
-}
-
-void run_on_caller(seat& own, job& work) {
-  prepare_to_fork(own);
-  {
-    const this_thread::engagement engaged(own);
-    run_job(work, own);
-  }
-  retire(own);
-}
-
-}  // namespace
-
-void prepare_to_fork(seat& own) {
-  if (!own.is_victim) [[unlikely]] {
-    own.pool.seats.show_to_thieves(own);
-  }
-}
-
-void retire(seat& own) noexcept { own.pool.retire(own); }
-
-job& with_place(seat& own, job& work) {
-  try {
-    return work.take_place() ? work : *new placed_job(work);
-  } catch (...) {
-    own.free_place();
-    throw;
-  }
-}
-
-namespace {
-
 [[gnu::always_inline]] inline admission admit_seat(scheduler& pool, seat* own, request kind) {
   if (own != nullptr) [[likely]] {
     if (own->engagements != 0) {
@@ -174,6 +89,14 @@ namespace {
 
 }  // namespace
 
+void prepare_to_fork(seat& own) {
+  if (!own.is_victim) [[unlikely]] {
+    own.pool.seats.show_to_thieves(own);
+  }
+}
+
+void retire(seat& own) noexcept { own.pool.retire(own); }
+
 admission admit(scheduler& pool, request kind) {
   return admit_seat(pool, this_thread::seat_in(pool), kind);
 }
@@ -183,54 +106,6 @@ void withdraw(admission granted) noexcept {
     granted.submitter->free_place();
   }
   retire(seat_of(*granted.submitter));
-}
-
-void commit(admission granted, job& work, priority urgency) {
-  place_or_cancel(granted, work, [&](job& placed) {
-    if (granted.way == route::this_thread) [[unlikely]] {
-      run_on_caller(seat_of(*granted.submitter), placed);
-    } else {
-      enqueue(granted, placed, urgency);
-    }
-  });
-}
-
-void commit_unhindered(runner& submitter, job& work) {
-  place_or_cancel({&submitter, route::unhindered}, work,
-                  [&](job& placed) { enqueue_globally(seat_of(submitter), placed, lane::normal); });
-}
-
-void enqueue_another(admission granted, job& work) {
-  seat& own = seat_of(*granted.submitter);
-  own.accepted.add();
-  try {
-    enqueue(granted, work, priority::normal);
-  } catch (...) {
-    own.retired.add();
-    throw;
-  }
-}
-
-bool submit_continuation(scheduler& pool, job& work, priority urgency) {
-  submission entry(pool, request::continuation);
-  if (!entry.admitted()) {
-    return false;
-  }
-  notify(seat_of(entry.submitter()), &observer::work_ready, &work);
-  enqueue(entry.granted(), work, urgency);
-  static_cast<void>(entry.release());
-  return true;
-}
-
-bool try_keep_as_next(scheduler& pool, job& work) {
-  if (!is_inside_unwatched(pool) || !current->is_worker() || !current->tasks.empty()) {
-    return false;
-  }
-  current->tasks.reserve_one();
-  current->accepted.add();
-  current->tasks.push_privately(&work);
-  pool.sleep.announce(backlog::many);  // a raid comes if the thread is not free after all
-  return true;
 }
 
 visit::visit(scheduler& pool) {
