@@ -63,6 +63,12 @@ inline void sleep_at_least(std::chrono::nanoseconds length) {
   }
 }
 
+#ifdef SKUA_TEST_WINDOWS
+inline constexpr std::chrono::milliseconds polling_gap{1};  // any less would be a busy loop
+#else
+inline constexpr std::chrono::microseconds polling_gap{200};
+#endif
+
 /// Polls for a state that nothing signals. False if it is not reached in 20 seconds.
 [[nodiscard]] inline bool eventually(const std::function<bool()>& reached) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(20);
@@ -70,7 +76,7 @@ inline void sleep_at_least(std::chrono::nanoseconds length) {
     if (std::chrono::steady_clock::now() > deadline) {
       return false;
     }
-    std::this_thread::sleep_for(std::chrono::microseconds(200));
+    std::this_thread::sleep_for(polling_gap);
   }
   return true;
 }
