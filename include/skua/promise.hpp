@@ -14,6 +14,9 @@
 namespace skua {
 namespace detail {
 
+// Only does anything under ThreadSanitizer, for the exception that this thread is handling.
+SKUA_API void hide_last_release(const std::exception_ptr& error) noexcept;
+
 template <class T>
 class promise_state final : public future_state<T> {
  public:
@@ -97,6 +100,7 @@ class promise {
       throw std::invalid_argument("skua: set_exception was given a null std::exception_ptr");
     }
     auto& state = take_state();
+    detail::hide_last_release(error);
     state.settle([&] { state.fail(std::move(error)); });
   }
 

@@ -15,6 +15,29 @@ TEST(standard_error, gets_one_line_for_an_exception_when_there_is_no_on_error) {
   EXPECT_EXIT(throw_in_a_task(), testing::ExitedWithCode(0), "^[^\n]*disk on fire[^\n]*\n$");
 }
 
+TEST(standard_error, gets_no_sanitizers_report_when_a_handler_outlasts_the_reader_of_its_promise) {
+  promise<void> source;
+  future<void> result = source.get_future();
+  std::atomic<bool> read{false};  // relaxed, so that it orders nothing
+  const std::jthread setter([&] {
+    try {
+      throw std::runtime_error("late");
+    } catch (...) {
+      source.set_exception(std::current_exception());
+      while (!read.load(std::memory_order_relaxed)) {
+        std::this_thread::yield();
+      }
+    }
+  });
+  try {
+    result.get();
+    ADD_FAILURE() << "nothing was thrown";
+  } catch (const std::runtime_error& error) {
+    EXPECT_STREQ(error.what(), "late");
+  }
+  read.store(true, std::memory_order_relaxed);
+}
+
 #ifdef SKUA_TEST_THREAD_SANITIZER
 TEST(standard_error, gets_thread_sanitizers_report_of_a_race_between_two_tasks) {
   const auto race = [] {
