@@ -31,10 +31,14 @@ set_target_properties(skua PROPERTIES
   # Before 1.0, any minor version may change the binary interface.
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 skua_warnings(skua)
-# Calls within the library stay direct, and can be inlined, as nobody replaces its functions.
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND BUILD_SHARED_LIBS)
+  # Calls within the library stay direct, and can be inlined.
   target_compile_options(skua PRIVATE -fno-semantic-interposition -fno-plt)
   target_link_options(skua PRIVATE LINKER:-Bsymbolic-functions)
+elseif(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  # A plugin with a copy of its own then uses the program's, and so can use the program's pools.
+  target_link_options(skua INTERFACE
+    "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:LINKER:--export-dynamic-symbol=_ZN*4skua*>")
 endif()
 
 if(SKUA_INSTALL)

@@ -38,11 +38,24 @@ function(add_host_test name scenario)
 endfunction()
 
 add_host_test(two_libraries_use_one_pool_of_a_shared_skua local owner-shared user-shared)
-add_host_test(two_libraries_that_each_hold_a_static_skua_use_one_pool
-  global owner-static user-static)
 add_host_test(a_copy_of_skua_that_the_loader_keeps_apart_refuses_anothers_pool
   apart owner-static user-static)
 add_host_test(a_library_that_holds_a_static_skua_can_be_unloaded unload owner-static)
 add_host_test(a_library_can_be_unloaded_with_a_shared_skua unload owner-shared)
 add_host_test(a_library_can_be_unloaded_while_a_shared_skua_stays
   unload owner-shared libraries-shared)
+
+# The objects of a shared build call each other directly, so two copies of those cannot merge.
+if(BUILD_SHARED_LIBS)
+  return()
+endif()
+
+add_host_test(two_libraries_that_each_hold_a_static_skua_use_one_pool
+  global owner-static user-static)
+
+add_executable(skua-program program.cpp)
+target_link_libraries(skua-program PRIVATE skua::skua ${CMAKE_DL_LIBS})
+skua_warnings(skua-program)
+add_test(NAME a_plugin_uses_its_programs_pool COMMAND skua-program $<TARGET_FILE:skua-user-static>)
+set_tests_properties(a_plugin_uses_its_programs_pool PROPERTIES
+  LABELS libraries TIMEOUT ${test_time_limit})
