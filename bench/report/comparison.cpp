@@ -47,7 +47,7 @@ struct row_pair {
   std::optional<double> growth(std::string_view pool) const {
     const auto earlier = measured(before, pool);
     const auto later = measured(after, pool);
-    if (!earlier || !later || earlier->median < 0.005) {
+    if (!earlier || !later || earlier->median < smallest_divisor) {
       return std::nullopt;
     }
     return later->median / earlier->median;

@@ -87,8 +87,7 @@ void judge(row_summary& summed) {
   const auto best = median_of(peer);
   const auto classic = median_of(summed.find(classic_name));
   const auto ratio_to = [&](std::optional<double> other) {
-    // A figure that prints as 0.00 would give a ratio that is all noise.
-    return other && own >= 0.005 ? std::optional(*other / own) : std::nullopt;
+    return other && own >= smallest_divisor ? std::optional(*other / own) : std::nullopt;
   };
   summed.ratio_to_best = ratio_to(best);
   summed.ratio_to_classic = ratio_to(classic);

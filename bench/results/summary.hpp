@@ -11,6 +11,9 @@
 
 namespace bench {
 
+// A figure that prints as 0.00 would give a ratio that is all noise.
+inline constexpr double smallest_divisor = 0.005;
+
 struct statistic {
   double median = 0;
   double spread = 0;  // Half the interquartile range, over the median. Zero for one repetition.

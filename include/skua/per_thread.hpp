@@ -18,6 +18,9 @@
 namespace skua {
 namespace detail {
 
+// As new_serial(), but consecutive, so that neighbours get different entries below.
+SKUA_API std::uint64_t new_local_owner() noexcept;
+
 // The calling thread's memory of where its value is in one per_thread. Several share each entry.
 struct recent_local {
   std::uint64_t owner = 0;
@@ -86,7 +89,7 @@ class per_thread {
   [[nodiscard]] bool empty() const noexcept { return values_.empty(); }
 
   void clear() noexcept {
-    serial_ = detail::new_serial();
+    serial_ = detail::new_local_owner();
     by_thread_.clear();
     values_.clear();
   }
@@ -110,7 +113,7 @@ class per_thread {
   }
 
   std::function<void(values&)> add_;
-  std::uint64_t serial_ = detail::new_serial();
+  std::uint64_t serial_ = detail::new_local_owner();
   std::mutex mutex_;  // guards the rest
   std::unordered_map<std::uint64_t, T*> by_thread_;
   values values_;

@@ -80,9 +80,9 @@ class SKUA_API task_group {
   }
 
   // Waits for every task, and meanwhile runs only those, and those of groups that they wait for.
-  // Rethrows the first
-  // exception, which also cancelled the group, or throws cancelled_error if shutdown_now() dropped
-  // a task. The group is then as new. Throws std::logic_error from the group's own task.
+  // Rethrows the first exception, which also cancelled the group, or throws cancelled_error if
+  // shutdown_now() dropped a task. The group is then as new. Throws std::logic_error from the
+  // group's own task.
   void wait();
 
   // Until wait() returns, tasks that have not started are dropped, and those running are asked to

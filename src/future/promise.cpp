@@ -21,7 +21,7 @@ void hide_last_release([[maybe_unused]] const std::exception_ptr& error) noexcep
       std::exception_ptr kept;
     };
     if (error == std::current_exception()) {
-      thread_local keeper own;
+      static thread_local keeper own;
       own.keep(error);
     }
   }

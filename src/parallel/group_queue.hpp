@@ -57,7 +57,7 @@ class group_queue {
     shard* next = nullptr;
     alignas(cache_line) counter added;
     counter finished;
-    running_task running;
+    task_frame running;
     bool catching_up = false;
     bool waits = false;  // so its thread is probably the producer, and has none to wait for
     std::atomic<bool> adding{false};

@@ -13,9 +13,9 @@
 namespace skua::detail {
 
 // Where on its stack a thread is running one of a group's tasks. Only that thread writes it.
-class running_task {
+class task_frame {
  public:
-  explicit running_task(runner& thread) noexcept : thread_(&thread) {}
+  explicit task_frame(runner& thread) noexcept : thread_(&thread) {}
 
   // Returns what to return_to() afterwards.
   const void* enter(const void* frame) noexcept {
@@ -42,7 +42,7 @@ class nested_work {
   explicit nested_work(seat& own) noexcept : own_(own) {}
 
   // True if there is a job to run(). A raid is for a waiter that would otherwise sleep.
-  bool take_from(const running_task& task, bool raid) noexcept {
+  bool take_from(const task_frame& task, bool raid) noexcept {
     // Inside the gate, a thread that is running a task keeps its seat.
     const roster::reading inside(own_.pool.seats, &own_);
     stack_frame frame = task.get();

@@ -1,7 +1,7 @@
 #include "profile/tracker.hpp"
 
 #include <algorithm>
-#include <skua/per_thread.hpp>
+#include <skua/detail/serial.hpp>
 #include <utility>
 
 #include "scheduler/this_thread.hpp"

@@ -11,19 +11,12 @@
 #include "scheduler/this_thread.hpp"
 
 namespace skua::detail {
-namespace {
-
-// Tied to the machine and not to the pool's size, so a larger pool burns no more when idle.
-std::size_t spinner_limit() {
-  return std::clamp<std::size_t>(std::thread::hardware_concurrency() / 2, 2, 16);
-}
-
-}  // namespace
 
 scheduler::scheduler(pool_options settings, std::unique_ptr<observer> task_observer)
     : options(std::move(settings)),
       id(registry::new_id()),
-      most_spinners(spinner_limit()),
+      machine_cpus(std::max(1U, std::thread::hardware_concurrency())),
+      most_spinners(std::clamp<std::size_t>(machine_cpus / 2, 2, 16)),
       // NOLINTNEXTLINE(bugprone-throw-keyword-missing): misled by the name exception_ptr
       on_error_owner(std::make_shared<error_handler>(options.on_error)),
       hooks(std::move(task_observer)),

@@ -74,6 +74,8 @@ class scheduler : public std::enable_shared_from_this<scheduler>,
 
   pool_options options;  // constant, but for release_callbacks()
   const std::uint32_t id;
+  const std::size_t machine_cpus;
+  // Tied to the machine and not to the pool's size, so a larger pool burns no more when idle.
   const std::size_t most_spinners;
   std::shared_ptr<const error_handler> on_error_owner;
   const std::weak_ptr<const error_handler> on_error{on_error_owner};

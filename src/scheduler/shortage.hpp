@@ -2,7 +2,7 @@
 
 // When a thread fails to start, the next submission from outside tries again. None may come, and
 // every worker may be waiting for a task that needs that thread, so those that would otherwise
-// sleep try again too. This is the pool's only polling, and it ends with the shortage.
+// sleep try again too. That polling ends with the shortage.
 
 #include <chrono>
 

@@ -1,6 +1,7 @@
 // Each seat lists the links of its running tasks, and changes that list only inside the gate. So
 // shutdown_now() either finds a link, or has stopped the pool's source before the link looks at it.
 
+#include <array>
 #include <skua/detail/stop_link.hpp>
 #include <stop_token>
 #include <utility>
@@ -27,24 +28,32 @@ stop_link::~stop_link() {
   own.innermost_link = outer_;
 }
 
-// A copy, as the task may end at any time.
-std::stop_source stop_link::find_unstopped(scheduler& pool) noexcept {
+// Gives copies, as a task may end at any time.
+std::size_t stop_link::find_unstopped(scheduler& pool,
+                                      std::span<std::optional<std::stop_source>> found) noexcept {
+  std::size_t count = 0;
   const roster::exclusive alone(pool.seats);
   for (const seat* each : pool.seats.everyone()) {
     for (const stop_link* link = each->innermost_link; link != nullptr; link = link->outer_) {
-      if (!link->source_.stop_requested()) {
-        return link->source_;
+      if (count < found.size() && !link->source_.stop_requested()) {
+        found[count++] = link->source_;
       }
     }
   }
-  return std::stop_source(std::nostopstate);
+  return count;
 }
 
+// In batches, which need no memory.
 void stop_link::stop_all(scheduler& pool) noexcept {
   pool.stop.request_stop();
-  for (std::stop_source next = find_unstopped(pool); next.stop_possible();
-       next = find_unstopped(pool)) {
-    next.request_stop();
+  for (std::size_t count = largest_batch; count == largest_batch;) {
+    std::array<std::optional<std::stop_source>, largest_batch> batch;
+    count = find_unstopped(pool, batch);
+    for (std::optional<std::stop_source>& source : batch) {
+      if (source) {
+        source->request_stop();
+      }
+    }
   }
 }
 

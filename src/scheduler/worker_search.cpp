@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <thread>
 
 #include "scheduler/scheduler.hpp"
 #include "scheduler/worker.hpp"
@@ -22,11 +21,6 @@ void await_turn_to_poll(std::size_t spinners) noexcept {
   }
 }
 
-std::size_t machine_cpus() {
-  static const std::size_t cpus = std::thread::hardware_concurrency();
-  return cpus;
-}
-
 }  // namespace
 
 // Were each woken worker to wake only the next, a large pool would take milliseconds to start. So
@@ -37,8 +31,8 @@ job* worker::search_after_waking() noexcept {
   if (found == nullptr) {
     own_.useless_wakes.add();
   } else if (polls_ == 1 || own_.steals.get() != steals) {
-    pool_.sleep.recruit(machine_cpus());
-    pool_.sleep.recruit(machine_cpus());
+    pool_.sleep.recruit(pool_.machine_cpus);
+    pool_.sleep.recruit(pool_.machine_cpus);
   }
   return found;
 }

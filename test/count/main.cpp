@@ -55,14 +55,15 @@ rates print_row(const load& subject, std::size_t workers, bool list_code = false
 std::vector<std::string> faults_of(const load& subject) {
   constexpr std::size_t small_pool = 64;
   constexpr std::size_t large_pool = 256;
-  constexpr double least_gain = 2.5;
+  constexpr double least_gain = 2.75;
 
   print_head();
   const rates small = print_row(subject, small_pool);
   const rates large = print_row(subject, large_pool);
   std::vector<std::string> faults;
   for (const column& each : columns) {
-    const double most_growth = subject.scans_threads && each.rate == &rates::shared_reads ? 3 : 2;
+    const double most_growth =
+        subject.scans_threads && each.rate == &rates::shared_reads ? 3 : 1.75;
     if (large.*each.rate > (most_growth * small.*each.rate) + each.noise) {
       faults.push_back(std::string(each.name) + ": the count grows with the pool");
     }

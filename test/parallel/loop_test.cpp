@@ -144,7 +144,9 @@ TEST_P(loops, let_any_chunk_of_a_chosen_grain_wait_for_the_next) {
   thread_pool pool(workers() + 1);
   for (const int waiter : {0, 100, 501, 998}) {
     latch next_ran;
+    counter ran;
     const auto body = [&](int i) {
+      ++ran;
       if (i == waiter) {
         next_ran.wait();
       } else if (i == waiter + 1) {
@@ -152,7 +154,7 @@ TEST_P(loops, let_any_chunk_of_a_chosen_grain_wait_for_the_next) {
       }
     };
     parallel_for(pool, 0, 1'000, body, {.grain = 1});
-    EXPECT_TRUE(next_ran.is_open());
+    EXPECT_EQ(ran, 1'000U);
   }
 }
 

@@ -26,7 +26,7 @@ using wait_word = std::atomic<std::uint32_t>;
 
 TEST(address_wait, returns_at_once_if_the_word_differs_or_the_deadline_has_passed) {
   const wait_word word{1};
-  const auto limit = detail::deadline_after(never);
+  const auto limit = detail::deadline_after(std::chrono::minutes(1));
   platform::sleep_on(word, 0, limit);
   platform::sleep_on(word, 1, detail::clock::now() - moment);
   EXPECT_LT(detail::clock::now(), limit);

@@ -5,10 +5,6 @@ endif()
 # Makes every basic block call stalls.cpp.
 set(tracing -fsanitize-coverage=trace-pc)
 
-# Most of a file's time goes on the headers that they all share.
-set(as_one_file UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
-  UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
-
 # The library's concurrent code once more, traced. The linker finds the rest in skua-internals.
 set(traced_sources ${skua_sources})
 list(FILTER traced_sources EXCLUDE REGEX "src/(platform/([a-z]+/)?|profile/)[^/]+$")
@@ -16,7 +12,8 @@ add_library(skua-traced OBJECT ${traced_sources})
 target_link_libraries(skua-traced PRIVATE skua-internals)
 target_compile_options(skua-traced PRIVATE
   ${tracing} $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
-set_target_properties(skua-traced PROPERTIES ${as_one_file} EXPORT_COMPILE_COMMANDS OFF)
+skua_as_one_file(ON skua-traced)
+set_target_properties(skua-traced PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_library(skua-stress-driver OBJECT main.cpp stalls.cpp)
 target_compile_features(skua-stress-driver PRIVATE cxx_std_20)
@@ -26,7 +23,7 @@ set_source_files_properties(stalls.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=
 function(add_stress_program target)
   add_executable(${target} ${ARGN} futures.cpp groups.cpp ledger.cpp operations.cpp program.cpp)
   target_link_libraries(${target} PRIVATE skua-stress-driver skua-internals)
-  set_target_properties(${target} PROPERTIES ${as_one_file})
+  skua_as_one_file(ON ${target})
   skua_warnings(${target})
 endfunction()
 

@@ -1,17 +1,5 @@
 # soak DURATION [SEED]: run random programs for that long in all (90, 90s, 20m or 2h)
 
-soak_seconds() {
-  if [[ ! $1 =~ ^([1-9][0-9]{0,6})([smh]?)$ ]]; then
-    say "soak needs a duration such as 90s, 20m or 2h, not '$1'"
-    return 2
-  fi
-  case ${BASH_REMATCH[2]} in
-    h) echo $((BASH_REMATCH[1] * 3600)) ;;
-    m) echo $((BASH_REMATCH[1] * 60)) ;;
-    *) echo "${BASH_REMATCH[1]}" ;;
-  esac
-}
-
 # The first two CPUs that this process may use, one to a line.
 soak_cpus() {
   local range
@@ -24,7 +12,7 @@ soak_row() { printf '%-16s %4s %8s %10s %14s %14s\n' "$@"; }
 
 run_soak() {
   local duration seed=${2:-$((RANDOM * 32768 + RANDOM))}
-  duration=$(soak_seconds "${1:-}")
+  duration=$(seconds_in "${1:-}")
   if [[ ! $seed =~ ^[1-9][0-9]{0,17}$ ]]; then
     say "the seed must be a positive number, not '$seed'"
     return 2

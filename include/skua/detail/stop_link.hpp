@@ -1,7 +1,10 @@
 #pragma once
 
+#include <cstddef>
+#include <optional>
 #include <skua/detail/export.hpp>
 #include <skua/detail/runner.hpp>
+#include <span>
 #include <stop_token>
 
 namespace skua::detail {
@@ -19,7 +22,8 @@ class SKUA_API stop_link {
   static void stop_all(scheduler& pool) noexcept;
 
  private:
-  static std::stop_source find_unstopped(scheduler& pool) noexcept;
+  static std::size_t find_unstopped(scheduler& pool,
+                                    std::span<std::optional<std::stop_source>> found) noexcept;
 
   runner& here_;
   std::stop_source& source_;

@@ -5,7 +5,7 @@
 namespace skua::test {
 namespace {
 
-TEST(stop_relay, stops_the_running_tasks_and_none_that_ended_between_them) {
+TEST(stop_link, stops_the_running_tasks_and_none_that_ended_between_them) {
   constexpr std::size_t tasks = 6;
   std::array<std::stop_token, tasks> tokens;
   std::array<latch, tasks> started;
@@ -20,7 +20,6 @@ TEST(stop_relay, stops_the_running_tasks_and_none_that_ended_between_them) {
     }));
     started.at(index).wait();
   }
-  // One from the middle, its neighbour, the newest and the oldest.
   for (const std::size_t index : {3U, 2U, 5U, 0U}) {
     released.at(index).count_down();
     results.at(index).get();
@@ -32,7 +31,33 @@ TEST(stop_relay, stops_the_running_tasks_and_none_that_ended_between_them) {
   }
 }
 
-TEST(stop_relay, lets_a_task_end_the_moment_that_it_is_stopped) {
+TEST(stop_link, stops_a_task_and_the_one_that_it_runs_while_waiting_on_each_of_many_workers) {
+  constexpr std::size_t workers = 40;
+  latch all_busy(workers);
+  latch inner_started(workers);
+  latch stopped;
+  counter asked;
+  thread_pool pool(workers);
+  const auto inner = [&](const std::stop_token& token) {
+    inner_started.count_down();
+    stopped.wait();
+    asked += token.stop_requested() ? 1 : 0;
+  };
+  for (std::size_t worker = 0; worker < workers; ++worker) {
+    static_cast<void>(pool.submit([&](const std::stop_token& token) {
+      all_busy.arrive_and_wait();
+      pool.submit(inner).get();
+      asked += token.stop_requested() ? 1 : 0;
+    }));
+  }
+  inner_started.wait();
+  pool.shutdown_now();
+  stopped.count_down();
+  pool.await_termination();
+  EXPECT_EQ(asked, 2 * workers);
+}
+
+TEST(stop_link, lets_a_task_end_the_moment_that_it_is_stopped) {
   for (int round = 0; round < 200; ++round) {
     latch started;
     thread_pool pool(1);
