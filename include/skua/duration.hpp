@@ -42,6 +42,12 @@ inline deadline deadline_after(duration delay, deadline start = clock::now()) no
   return delay.get() < never - start ? start + delay.get() : never;
 }
 
+// Exact, so that timers keep the order of their times.
+template <class Duration>
+deadline deadline_at(std::chrono::time_point<clock, Duration> time) noexcept {
+  return deadline_after(time.time_since_epoch(), deadline{});
+}
+
 // Another clock is read once, so a later jump in it has no effect.
 template <class Clock, class Duration>
 deadline deadline_at(std::chrono::time_point<Clock, Duration> time) {

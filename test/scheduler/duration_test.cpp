@@ -69,5 +69,10 @@ TEST(deadlines, on_the_steady_clock_are_never_early) {
   EXPECT_LE(given, detail::clock::now() + 1h);
 }
 
+TEST(steady_time, is_its_own_deadline_to_the_nanosecond) {
+  const detail::deadline time = detail::clock::now() + std::chrono::seconds(1);
+  EXPECT_EQ(detail::deadline_at(time), time);
+}
+
 }  // namespace
 }  // namespace skua::test
