@@ -62,14 +62,7 @@ TEST(deadlines, take_the_extremes_of_any_clock) {
   EXPECT_LE(past, detail::clock::now());
 }
 
-TEST(deadlines, on_the_steady_clock_are_never_early) {
-  const detail::deadline wanted = detail::clock::now() + 1h;
-  const detail::deadline given = detail::deadline_at(wanted);
-  EXPECT_GE(given, wanted);
-  EXPECT_LE(given, detail::clock::now() + 1h);
-}
-
-TEST(steady_time, is_its_own_deadline_to_the_nanosecond) {
+TEST(deadlines, on_the_steady_clock_are_exact) {
   const detail::deadline time = detail::clock::now() + std::chrono::seconds(1);
   EXPECT_EQ(detail::deadline_at(time), time);
 }
