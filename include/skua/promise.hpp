@@ -5,6 +5,7 @@
 #include <exception>
 #include <future>
 #include <skua/detail/future_state.hpp>
+#include <skua/detail/shared_error.hpp>
 #include <skua/future.hpp>
 #include <skua/thread_pool.hpp>
 #include <stdexcept>
@@ -13,9 +14,6 @@
 
 namespace skua {
 namespace detail {
-
-// Only does anything under ThreadSanitizer, for the exception that this thread is handling.
-SKUA_API void hide_last_release(const std::exception_ptr& error) noexcept;
 
 template <class T>
 class promise_state final : public future_state<T> {
@@ -100,7 +98,7 @@ class promise {
       throw std::invalid_argument("skua: set_exception was given a null std::exception_ptr");
     }
     auto& state = take_state();
-    detail::hide_last_release(error);
+    detail::outlast_handler(error);
     state.settle([&] { state.fail(std::move(error)); });
   }
 

@@ -2,6 +2,7 @@
 
 #include <future>
 #include <skua/detail/future_state.hpp>
+#include <skua/detail/shared_error.hpp>
 #include <skua/errors.hpp>
 #include <skua/future.hpp>
 #include <stdexcept>
@@ -150,6 +151,7 @@ void state_base::throw_error_and_keep_it() {
     throw cancelled_error();
   }
   word_.set(state_bit::needs_no_report);
+  outlast_handler(error_);
   std::rethrow_exception(error_);
 }
 

@@ -2,6 +2,7 @@
 
 #include <skua/detail/callable.hpp>
 #include <skua/detail/future_state.hpp>
+#include <skua/detail/shared_error.hpp>
 #include <skua/detail/submission.hpp>
 #include <skua/errors.hpp>
 #include <utility>
@@ -132,6 +133,7 @@ void state_base::report_unread_error() noexcept {
   if (!word_.has(state_bit::needs_no_report)) {
     call_error_handler(on_error_.get(), std::move(error_));
   }
+  drop_unseen(error_);
 }
 
 // Returns the next state to publish.

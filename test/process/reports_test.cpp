@@ -38,10 +38,43 @@ TEST(standard_error, gets_no_sanitizers_report_when_a_handler_outlasts_the_reade
   read.store(true, std::memory_order_relaxed);
 }
 
+TEST(standard_error, gets_no_sanitizers_report_when_a_shared_futures_owners_end_in_any_order) {
+  for (const bool last_one_reads : {false, true}) {
+    thread_pool pool(1);
+    std::array<shared_future<void>, 2> copies;
+    copies.fill(pool.submit([] { throw std::runtime_error("shared"); }).share());
+    std::atomic<int> turn{0};  // relaxed, so that it orders nothing
+    const auto pass_turn_and_await = [&](int wanted) {
+      turn.fetch_add(1, std::memory_order_relaxed);
+      while (turn.load(std::memory_order_relaxed) < wanted) {
+        std::this_thread::yield();
+      }
+    };
+    const std::jthread first([&] {
+      try {
+        shared_future(std::move(copies[0])).get();
+      } catch (const std::runtime_error& error) {
+        EXPECT_STREQ(error.what(), "shared");
+      }
+      pass_turn_and_await(0);
+    });
+    try {
+      const shared_future last = std::move(copies[1]);
+      if (last_one_reads) {
+        last.get();
+      }
+      pass_turn_and_await(2);
+    } catch (const std::runtime_error&) {
+      pass_turn_and_await(2);
+    }
+  }
+}
+
 #ifdef SKUA_TEST_THREAD_SANITIZER
 TEST(standard_error, gets_thread_sanitizers_report_of_a_race_between_two_tasks) {
   const auto race = [] {
-    int contested = 0;
+    // A whole word: ThreadSanitizer remembers only four accesses to each, and a neighbour's count.
+    std::int64_t contested = 0;
     // Relaxed, so that taking turns orders nothing. Both tasks start before either writes: one that
     // starts after the other has ended can be truly ordered by the scheduler, and is then no race.
     std::atomic<int> turn{0};
