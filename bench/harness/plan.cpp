@@ -190,7 +190,22 @@ void add_cells(planned_row& planned, std::size_t place, const command_line& argu
   }
 }
 
+// Keeps the quick run to about two minutes.
+bool has_run_enough(std::size_t repetitions, seconds spent) {
+  // One stray repetition cannot move the median of three.
+  constexpr std::size_t fewest_for_a_median = 3;
+  constexpr seconds budget_with_a_median{0.6};
+  // Repetitions as long as this even out their own noise.
+  constexpr seconds budget_without{3};
+  return spent >= (repetitions >= fewest_for_a_median ? budget_with_a_median : budget_without);
+}
+
 }  // namespace
+
+bool wants_more(const cell& measured, const settings& chosen) {
+  return measured.result.error.empty() && measured.done < measured.planned &&
+         !(chosen.trims_repetitions && has_run_enough(measured.done, measured.spent));
+}
 
 std::vector<contender>& contenders() {
   static std::vector<contender> all;

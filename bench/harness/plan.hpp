@@ -29,6 +29,9 @@ struct planned_row {
   std::vector<cell> cells;
 };
 
+// False once the cell has failed, or has had its repetitions.
+bool wants_more(const cell& measured, const settings& chosen);
+
 // The pool follows the workload, and the parameters follow the pool: "nested/skua/workers:8".
 std::string name_of(const planned_row& planned, const cell& measured);
 
