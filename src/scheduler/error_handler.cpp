@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <skua/detail/shared_error.hpp>
 #include <string_view>
 
 namespace skua::detail {
@@ -35,6 +36,7 @@ void call_error_handler(const error_handler* handler, std::exception_ptr error) 
     print("unhandled exception", error);
     return;
   }
+  outlast_handler(error);  // which may pass it to another thread
   try {
     (*handler)(std::move(error));
   } catch (...) {

@@ -38,6 +38,25 @@ TEST(standard_error, gets_no_sanitizers_report_when_a_handler_outlasts_the_reade
   read.store(true, std::memory_order_relaxed);
 }
 
+TEST(standard_error, gets_no_sanitizers_report_when_on_error_outlasts_the_reader_of_its_exception) {
+  std::exception_ptr handed;
+  latch is_handed;
+  std::atomic<bool> read{false};  // relaxed, so that it orders nothing
+  thread_pool pool({.threads = 1, .on_error = [&](const std::exception_ptr& error) {
+                      handed = error;
+                      is_handed.count_down();
+                      while (!read.load(std::memory_order_relaxed)) {
+                        std::this_thread::yield();
+                      }
+                    }});
+  pool.execute(throwing("handed over"));
+  is_handed.wait();
+  EXPECT_TRUE(throws<task_error>([&] { std::rethrow_exception(std::exchange(handed, nullptr)); },
+                                 "handed over"));
+  read.store(true, std::memory_order_relaxed);
+  std::this_thread::sleep_for(moment);  // any use of the pool could order the read
+}
+
 TEST(standard_error, gets_no_sanitizers_report_when_a_shared_futures_owners_end_in_any_order) {
   for (const bool last_one_reads : {false, true}) {
     thread_pool pool(1);
