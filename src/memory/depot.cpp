@@ -4,8 +4,10 @@
 #include <atomic>
 #include <cstdint>
 #include <new>
+#include <span>
 #include <utility>
 
+#include "memory/chart.hpp"
 #include "platform/pages.hpp"
 
 namespace skua::detail {
@@ -43,7 +45,8 @@ lock_free_queue<batch>& depot(std::size_t size_class) {
 
 batch depot_client::take(std::size_t size_class) {
   batch blocks;
-  if (depot(size_class).pop(tokens_, {&blocks, 1}) == 1) {
+  if (depot(size_class).pop(tokens_, std::span(&blocks, 1)) == 1) {
+    prefetch_by_chart(blocks, size_class);
     return blocks;
   }
   // Linked in address order, which the prefetcher likes.
@@ -57,6 +60,7 @@ batch depot_client::take(std::size_t size_class) {
 }
 
 bool depot_client::give(std::size_t size_class, batch blocks) noexcept {
+  draw_chart(blocks, size_class);
   return blocks.count == 0 || depot(size_class).push(tokens_, blocks);
 }
 
@@ -71,7 +75,7 @@ batch depot_client::trim(std::size_t size_class) noexcept {
   slab* seen = nullptr;
   batch blocks;
   for (std::size_t left = depot(size_class).size();
-       left > 0 && depot(size_class).pop(tokens_, {&blocks, 1}) == 1; --left) {
+       left > 0 && depot(size_class).pop(tokens_, std::span(&blocks, 1)) == 1; --left) {
     while (free_block* block = blocks.head) {
       blocks.head = block->next;
       slab& home = slab::of(block);

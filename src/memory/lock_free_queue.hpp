@@ -12,6 +12,7 @@
 
 #include <concurrentqueue.h>
 
+#include <concepts>
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -40,7 +41,7 @@ template <class T, class Traits = queue_traits>
 class lock_free_queue {
  public:
   // False if memory ran out.
-  [[nodiscard]] bool push(queue_tokens& tokens, T item) noexcept {
+  [[nodiscard]] bool push(queue_tokens& tokens, const T& item) noexcept {
     return platform::ordered_by_fences([&] {
       if (!tokens.producer || !tokens.producer->valid()) [[unlikely]] {
         if (!tokens.producer.emplace(queue_).valid()) {
@@ -52,7 +53,9 @@ class lock_free_queue {
   }
 
   // Keeps the order of each producer's items.
-  std::size_t pop(queue_tokens& tokens, std::span<T> items) noexcept {
+  template <class Item>
+    requires std::convertible_to<T, Item>
+  std::size_t pop(queue_tokens& tokens, std::span<Item> items) noexcept {
     return platform::ordered_by_fences([&] {
       if (!tokens.consumer) [[unlikely]] {
         tokens.consumer.emplace(queue_);

@@ -74,7 +74,7 @@ TEST(size_classes, each_size_gets_the_smallest_block_that_holds_it) {
 }
 
 TEST(allocator, memory_of_any_size_is_aligned_and_overlaps_no_other) {
-  for (const std::size_t size : {1U, 16U, 17U, 48U, 128U, 129U, 700U, 2048U, 2049U, 40'000U}) {
+  for (const std::size_t size : {1U, 16U, 17U, 48U, 128U, 129U, 700U, 5120U, 5121U, 40'000U}) {
     const auto blocks = allocate_stamped(2 + (200'000 / (size + 16)), size);
     EXPECT_TRUE(all_intact(blocks)) << size;
     for (const stamped_memory& block : blocks) {

@@ -11,7 +11,7 @@
 
 namespace skua::detail {
 
-inline constexpr std::size_t largest_block = 2048;
+inline constexpr std::size_t largest_block = 5120;
 
 // Classes are 16 bytes apart up to 128; after that there are four to each doubling.
 constexpr std::size_t size_class_of(std::size_t size) {
