@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <functional>
 #include <iterator>
+#include <optional>
 #include <skua/detail/callable.hpp>
 #include <skua/fork_join.hpp>
 #include <skua/thread_pool.hpp>
@@ -29,6 +30,11 @@ class sorter {
     if (std::ranges::is_sorted(first, last, greater)) {
       std::ranges::reverse(first, last);
       return;
+    }
+    // Before any element moves, so that a pool which refuses leaves them as they were.
+    std::optional<visit> inside;
+    if (last - first >= smallest_forked) {
+      inside.emplace(pool_.pool);
     }
     const auto depth = 2 * std::bit_width(static_cast<std::size_t>(last - first));
     sort(first, last, static_cast<int>(depth), false);

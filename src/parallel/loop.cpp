@@ -9,6 +9,7 @@
 #include <skua/detail/fork.hpp>
 #include <skua/detail/loop.hpp>
 
+#include "scheduler/admission.hpp"
 #include "scheduler/scheduler.hpp"
 
 namespace skua::detail {
@@ -57,6 +58,13 @@ class pacer {
   deadline last_ = clock::now();
 };
 
+void learn_cost(loop_history& history, real_time cost) noexcept {
+  constexpr double most = 1e18;  // a coarse clock can give a cost of zero
+  history.nanoseconds_each = cost.count();
+  history.most_in_brief =
+      static_cast<std::uint64_t>(std::max(1.0, brief_loop / std::max(cost, brief_loop / most)));
+}
+
 // A thief starts later than the caller, so the caller keeps more than half. The line moves only on
 // a clear majority, as the data beside it must then move between caches.
 void learn_head_start(loop_history& history, bool thief_was_late) noexcept {
@@ -71,7 +79,7 @@ void learn_head_start(loop_history& history, bool thief_was_late) noexcept {
 
 class loop {
  public:
-  loop(runner& caller, const origin& from, std::uint64_t count, loop_body body) noexcept
+  loop(runner& caller, const origin& from, std::uint64_t count, const loop_body& body) noexcept
       : body_(body),
         from_(from),
         count_(count),
@@ -80,9 +88,10 @@ class loop {
 
   [[gnu::always_inline]] void run(runner& here, loop_history& history) {
     const observed_scope observed = observe(here, this);
-    const real_time cost{history.nanoseconds_each};
-    if (count_ > 1 && cost * static_cast<double>(count_) > brief_loop) {
+    if (count_ > history.most_in_brief) {
       run_shared(here, history);
+    } else if (++history.runs % brief_runs_per_timing == 0) [[unlikely]] {
+      time_brief(here, history);
     } else {
       run_brief(here, history);
     }
@@ -96,25 +105,23 @@ class loop {
     if (const auto late = divide(here, pace, 0, middle, count_)) {
       learn_head_start(history, *late);
     }
-    history.nanoseconds_each = pace.cost().count();
+    learn_cost(history, pace.cost());
   }
 
   [[gnu::always_inline]] void run_brief(runner& here, loop_history& history) {
-    const real_time cost{history.nanoseconds_each};
-    std::optional<pacer> timing;
-    if (++history.runs % brief_runs_per_timing == 0) {
-      timing.emplace(cost);
-    }
     if (!run_part(here, 0, count_, fewest_brief_steps)) {
       history.runs = brief_runs_per_timing - 1;  // it may have turned slow
     }
-    if (timing) {
-      timing->ran(count_);
-      // One slightly slow run is more likely an interrupt, or cold caches, than a change.
-      const bool is_clear = timing->cost() * static_cast<double>(count_) > longest_part;
-      history.nanoseconds_each =
-          (is_clear ? timing->cost() : std::min(timing->cost(), 1.5 * cost)).count();
-    }
+  }
+
+  [[gnu::noinline]] void time_brief(runner& here, loop_history& history) {
+    const real_time before{history.nanoseconds_each};
+    pacer pace(before);
+    run_brief(here, history);
+    pace.ran(count_);
+    // One slightly slow run is more likely an interrupt, or cold caches, than a change.
+    const bool is_clear = !is_short(pace.cost());
+    learn_cost(history, is_clear ? pace.cost() : std::min(pace.cost(), 1.5 * before));
   }
 
   // To observers, each thread's stretch of work on the loop is one piece, known by `key`.
@@ -214,7 +221,7 @@ class loop {
     return true;
   }
 
-  const loop_body body_;
+  const loop_body& body_;
   const origin& from_;
   const std::uint64_t count_;
   const std::uint64_t workers_;
@@ -226,13 +233,10 @@ class loop {
 
 std::size_t workers_in(const scheduler& pool) noexcept { return pool.threads.size(); }
 
-void run_loop(scheduler& pool, const origin& from, std::uint64_t count, loop_body body,
+void run_loop(scheduler& pool, const origin& from, std::uint64_t count, const loop_body& body,
               loop_history& history) {
-  std::optional<visit> inside;
-  if (current == nullptr || &current->pool != &pool) {
-    inside.emplace(pool);
-  }
-  loop(*current, from, count, body).run(*current, history);
+  const inline_visit inside(pool);
+  loop(inside.here, from, count, body).run(inside.here, history);
 }
 
 }  // namespace skua::detail

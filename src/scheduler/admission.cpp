@@ -13,9 +13,6 @@
 namespace skua::detail {
 namespace {
 
-constexpr pool_flag obstacles =
-    pool_flag::closed | pool_flag::bounded | pool_flag::threadless | pool_flag::short_handed;
-
 admission refuse(seat* own, request kind, rejection reason) {
   if (own != nullptr) {
     own->rejected.add();
@@ -41,6 +38,8 @@ route find_place(seat& own, request kind) noexcept {
   const bool placed = pool.places.take([&] { return pool.has(pool_flag::closed); });
   return placed ? route::bounded_queue : route::none;
 }
+
+}  // namespace
 
 [[gnu::noinline]] admission admit_past_obstacles(scheduler& pool, seat* own, request kind) {
   if (own == nullptr) {
@@ -71,32 +70,6 @@ route find_place(seat& own, request kind) noexcept {
   return granted;
 }
 
-[[gnu::always_inline]] inline admission admit_seat(scheduler& pool, seat* own, request kind) {
-  if (own != nullptr) [[likely]] {
-    if (own->engagements != 0) {
-      own->accepted.add();
-      return {own, own->is_worker() ? route::own_deque : route::global_queue};
-    }
-    if (pool.accept_unless(*own, obstacles | pool_flag::watched)) [[likely]] {
-      return {own, route::unhindered};
-    }
-    if (pool.accept_unless(*own, obstacles)) {
-      return {own, route::global_queue};
-    }
-  }
-  return admit_past_obstacles(pool, own, kind);
-}
-
-}  // namespace
-
-void prepare_to_fork(seat& own) {
-  if (!own.is_victim) [[unlikely]] {
-    own.pool.seats.show_to_thieves(own);
-  }
-}
-
-void retire(seat& own) noexcept { own.pool.retire(own); }
-
 admission admit(scheduler& pool, request kind) {
   return admit_seat(pool, this_thread::seat_in(pool), kind);
 }
@@ -108,19 +81,9 @@ void withdraw(admission granted) noexcept {
   retire(seat_of(*granted.submitter));
 }
 
-visit::visit(scheduler& pool) {
-  seat* own = this_thread::seat_in(pool);
-  if (own != nullptr) {
-    prepare_to_fork(*own);
-  }
-  previous_ =
-      this_thread::engagement::begin(seat_of(*admit_seat(pool, own, request::visit).submitter));
-}
+visit::visit(scheduler& pool)
+    : here_(inline_visit::admit(pool)), previous_(this_thread::engagement::begin(seat_of(here_))) {}
 
-visit::~visit() {
-  seat& own = seat_of(*current);
-  this_thread::engagement::end(previous_);
-  retire(own);
-}
+visit::~visit() { inline_visit::end(seat_of(here_), previous_); }
 
 }  // namespace skua::detail

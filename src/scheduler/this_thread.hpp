@@ -36,7 +36,7 @@ SKUA_API seat* take_seat(scheduler& pool);
 SKUA_API seat* take_seat(std::uint32_t pool_id) noexcept;
 
 inline seat* seat_in(scheduler& pool) {
-  if (current != nullptr && &current->pool == &pool) {
+  if (is_inside(pool)) {
     return &seat_of(*current);
   }
   return held.recent_pool == &pool ? held.recent : take_seat(pool);
@@ -62,10 +62,10 @@ bool is_part_of(const scheduler& pool) noexcept;
 // While it lasts, the thread is doing accepted work in this seat's pool.
 class engagement {
  public:
-  explicit engagement(seat& own) noexcept : previous_(begin(own)) {}
+  explicit engagement(seat& own) noexcept : own_(own), previous_(begin(own)) {}
   engagement(const engagement&) = delete;
   engagement& operator=(const engagement&) = delete;
-  ~engagement() { end(previous_); }
+  ~engagement() { end(own_, previous_); }
 
   // For `visit`, which is the same scope in a public header.
   static runner* begin(seat& own) noexcept {
@@ -73,12 +73,15 @@ class engagement {
     return std::exchange(current, &own);
   }
 
-  static void end(runner* previous) noexcept {
-    --seat_of(*current).engagements;
-    current = previous;
+  static void end(seat& own, runner* previous) noexcept {
+    --own.engagements;
+    if (current != nullptr) {  // else this is a forked child, which must stay outside
+      current = previous;
+    }
   }
 
  private:
+  seat& own_;
   runner* previous_;
 };
 

@@ -243,6 +243,53 @@ TEST_P(algorithms, sort_rethrows_what_the_comparator_throws_once_it_has_stopped)
   }
 }
 
+TEST(shutdown_of_an_algorithm, lets_a_scan_that_has_begun_finish) {
+  thread_pool pool(1);
+  keys sums(4096, 1);
+  latch thief_has_begun;
+  // The caller lags, so the thief's blocks need the second pass.
+  const auto add = [&](std::size_t a, std::size_t b) {
+    if (pool.running_in_this_thread()) {
+      thief_has_begun.count_down();
+    }
+    thief_has_begun.wait();
+    pool.shutdown();
+    return a + b;
+  };
+  parallel_scan(pool, sums, sums.begin(), add);
+  EXPECT_TRUE(sums == keys_from(sums.size(), [](std::size_t i) { return i + 1; }));
+}
+
+TEST(shutdown_of_an_algorithm, refuses_a_sort_before_it_moves_anything) {
+  thread_pool pool(1);
+  pool.shutdown();
+  const keys given = keys_from(10'000, [](std::size_t i) { return i * 7919 % 10'000; });
+  keys input = given;
+  EXPECT_EQ(rejection_of([&] { parallel_sort(pool, input); }), rejection::shut_down);
+  EXPECT_TRUE(input == given);
+}
+
+TEST(failed_sort, starts_no_more_partitions) {
+  constexpr std::size_t size = 100'000;
+  keys input = keys_from(size, [](std::size_t i) { return i * 7919 % size; });
+  thread_pool pool(1);
+  latch thrown;
+  std::size_t comparisons = 0;
+  const ordering failing_on_the_thief = [&](std::size_t a, std::size_t b) {
+    if (pool.running_in_this_thread()) {
+      thrown.count_down();
+      throw task_error("compare");
+    }
+    if (++comparisons == size + 100) {  // just after the first fork
+      thrown.wait();
+      run_inside(pool, nothing);  // so the thief is done with its side
+    }
+    return a < b;
+  };
+  EXPECT_TRUE(throws<task_error>([&] { parallel_sort(pool, input, failing_on_the_thief); }));
+  EXPECT_LT(comparisons, 2 * size);
+}
+
 TEST_P(algorithms, sort_finishes_under_a_mutex_that_every_other_worker_blocks_on) {
   std::mutex mutex;
   keys input = keys_from(20'000, [&](std::size_t) { return random_(); });

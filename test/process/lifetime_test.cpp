@@ -162,6 +162,23 @@ TEST_P(process, a_child_forked_by_a_task_is_refused_too) {
   run_inside(pool, [&] { EXPECT_EQ(exit_status_of(child), chosen_status); });
 }
 
+TEST_P(process, a_child_forked_in_a_loop_is_refused_after_it) {
+  thread_pool pool(options());
+  run_together(pool, workers());
+  const auto fork_in_a_loop = [&] {
+    pid_t child = -1;
+    parallel_for(pool, 0, 1, [&](int) { child = fork(); });
+    if (child == 0) {
+      std::_Exit(rejection_of([&] { pool.execute(nothing); }) ? chosen_status : 1);
+    }
+    int status = 0;
+    ASSERT_EQ(waitpid(child, &status, 0), child);
+    EXPECT_TRUE(WIFEXITED(status) && WEXITSTATUS(status) == chosen_status) << status;
+  };
+  fork_in_a_loop();
+  run_inside(pool, fork_in_a_loop);
+}
+
 // A sanitizer's own locks and threads do not survive a fork beside running threads.
 #ifndef SKUA_TEST_SANITIZED
 TEST_P(process, a_child_forked_beside_a_busy_pool_can_make_its_own) {

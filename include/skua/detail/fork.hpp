@@ -166,7 +166,7 @@ template <class... Fs>
 [[gnu::noinline]] std::tuple<branch_result<Fs>...> visit_and_join(scheduler& pool, site where,
                                                                   Fs&... functions) {
   std::optional<visit> inside;
-  if (current == nullptr || &current->pool != &pool) {
+  if (!is_inside(pool)) {
     inside.emplace(pool);
   } else if (current->note_in_brief({work_kind::fork, where}, sizeof...(Fs))) {
     return detail::join<Fs...>(*current, functions...);

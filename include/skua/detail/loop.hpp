@@ -20,7 +20,8 @@ namespace skua::detail {
 
 // What this thread learnt from the last run of one loop in the source. It affects only speed.
 struct loop_history {
-  double nanoseconds_each = 1e9;  // until it is measured, an iteration counts as slow
+  double nanoseconds_each = 1e9;    // until it is measured, an iteration counts as slow
+  std::uint64_t most_in_brief = 1;  // iterations that are over before a thief could be of use
   unsigned runs = 0;
   int lateness = 0;    // runs in which the thief finished last, less those in which it did not
   int head_start = 0;  // the share beyond half that the caller keeps, in 64ths
@@ -33,8 +34,8 @@ struct loop_body {
   bool runs_singly;
 };
 
-SKUA_API void run_loop(scheduler& pool, const origin& from, std::uint64_t count, loop_body body,
-                       loop_history& history);
+SKUA_API void run_loop(scheduler& pool, const origin& from, std::uint64_t count,
+                       const loop_body& body, loop_history& history);
 
 SKUA_API std::size_t workers_in(const scheduler& pool) noexcept;
 
@@ -67,18 +68,20 @@ struct blocks {
 
   [[nodiscard]] std::uint64_t number() const { return count == 0 ? 0 : ((count - 1) / size) + 1; }
 
-  // Calls act(block, begin, end) for each block.
+  // Calls act(block, begin, end) for each block in [first, last), on this thread.
+  template <std::invocable<std::uint64_t, std::uint64_t, std::uint64_t> Act>
+  void walk(std::uint64_t first, std::uint64_t last, const Act& act) const {
+    for (std::uint64_t block = first; block != last; ++block) {
+      const std::uint64_t begin = block * size;
+      act(block, begin, begin + (std::min)(size, count - begin));
+    }
+  }
+
+  // The same for every block, in parallel.
   template <std::invocable<std::uint64_t, std::uint64_t, std::uint64_t> Act>
   void for_each(scheduler& pool, const origin& from, const Act& act) const {
-    split(
-        pool, from, number(),
-        [&](std::uint64_t first, std::uint64_t last) {
-          for (std::uint64_t block = first; block != last; ++block) {
-            const std::uint64_t begin = block * size;
-            act(block, begin, begin + (std::min)(size, count - begin));
-          }
-        },
-        run_singly);
+    const auto stretch = [&](std::uint64_t first, std::uint64_t last) { walk(first, last, act); };
+    split(pool, from, number(), stretch, run_singly);
   }
 };
 

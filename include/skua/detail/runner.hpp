@@ -83,7 +83,12 @@ SKUA_API std::uint32_t id_of(const scheduler& pool) noexcept;
 // The thread's runner in the pool whose accepted work it is doing, or null.
 SKUA_API extern constinit thread_local runner* current;
 
-// True if the thread is doing this pool's work, and no profiler is watching.
+// True if the thread is doing this pool's work.
+[[gnu::always_inline]] inline bool is_inside(const scheduler& pool) noexcept {
+  return current != nullptr && &current->pool == &pool;
+}
+
+// The same, and no profiler is watching.
 [[gnu::always_inline]] inline bool is_inside_unwatched(const scheduler& pool) noexcept {
   return current != nullptr && current->unwatched_pool.load(std::memory_order_relaxed) == &pool;
 }
@@ -126,6 +131,7 @@ class SKUA_API visit {
   ~visit();
 
  private:
+  runner& here_;
   runner* previous_;
 };
 

@@ -36,12 +36,16 @@ class scanner {
         carries_(parts_.number() + 1) {}
 
   void run(scheduler& pool, const origin& from) {
+    if (parts_.count == 0) {
+      return;
+    }
     // Adding such a block up takes nearly as long as scanning it, so two passes need more threads.
-    if (adds_arrays && workers_in(pool) <= 2 && parts_.count != 0) {
+    if (adds_arrays && workers_in(pool) <= 2) {
       split(pool, from, 1,
             [this](std::uint64_t /*first*/, std::uint64_t /*last*/) { run_alone(); });
       return;
     }
+    const visit inside(pool);  // so a shutdown cannot refuse the second pass alone
     parts_.for_each(pool, from,
                     [this](std::uint64_t block, std::uint64_t begin, std::uint64_t end) {
                       if (block == scanned_.load(std::memory_order_acquire)) {
@@ -80,10 +84,10 @@ class scanner {
   }
 
   void run_alone() {
-    for (std::uint64_t block = 0, begin = 0; begin < parts_.count; ++block, begin += parts_.size) {
-      carries_[block + 1].emplace(
-          scan<true>(block, begin, (std::min)(begin + parts_.size, parts_.count)));
-    }
+    parts_.walk(0, parts_.number(),
+                [this](std::uint64_t block, std::uint64_t begin, std::uint64_t end) {
+                  carries_[block + 1].emplace(scan<true>(block, begin, end));
+                });
   }
 
   [[nodiscard]] T total_of(std::uint64_t begin, std::uint64_t end) const {
