@@ -3,6 +3,9 @@
 // A group's tasks: one deque for each thread that has taken part. They are the group's own, and not
 // the scheduler's, so that a waiter can reach every task that has not started, whatever the other
 // threads are blocked on.
+//
+// A waiter may free another thread's deque. So an owner touches its deque's memory only inside the
+// adders' gate or the roster's, or while it has an unfinished task in hand.
 
 #include <algorithm>
 #include <array>
@@ -20,7 +23,8 @@
 #include <utility>
 
 #include "parallel/nested_work.hpp"
-#include "platform/cpu_hints.hpp"
+#include "scheduler/batches.hpp"
+#include "scheduler/gate.hpp"
 #include "scheduler/scheduler.hpp"
 #include "scheduler/seat.hpp"
 #include "scheduler/spinner.hpp"
@@ -51,6 +55,7 @@ class group_queue {
     shard(runner& thread, Listener on_shared) : tasks(on_shared), owner(&thread), running(thread) {}
 
     [[nodiscard]] bool is_running() const noexcept { return running.get().address != nullptr; }
+    void end_adding() noexcept { gate<>::leave(adding); }
 
     work_deque<group_task, Listener, symmetric_sync, 16> tasks;
     alignas(cache_line) const runner* owner;
@@ -60,7 +65,7 @@ class group_queue {
     task_frame running;
     bool catching_up = false;
     bool waits = false;  // so its thread is probably the producer, and has none to wait for
-    std::atomic<bool> adding{false};
+    gate<>::pass adding;
     shard* last_robbed = this;
     shard* last_in_turn = this;
   };
@@ -89,6 +94,21 @@ class group_queue {
     return *recent.own;
   }
 
+  // False while the queue shrinks. It may be called again before end_adding().
+  [[nodiscard]] bool try_begin_adding(shard& own) noexcept { return adders_.try_enter(own.adding); }
+
+  void begin_adding(shard& own) noexcept {
+    while (!try_begin_adding(own)) [[unlikely]] {
+      native_sync::yield();
+    }
+  }
+
+  // For an adder. After this, its next push cannot throw.
+  void reserve_one(shard& own) {
+    own.tasks.reserve_one();
+    note_size(own);
+  }
+
   // Null only if every deque was seen empty. A thread that has no shard takes one task at a time.
   group_task* take(seat& here, shard* own) noexcept {
     group_task* next = own != nullptr ? own->tasks.pop() : nullptr;
@@ -100,29 +120,39 @@ class group_queue {
     group_task* next = nullptr;
     if (own != nullptr) {
       shard* victim = own->last_in_turn = after(*own->last_in_turn);
-      next = victim == own ? own->tasks.pop_oldest() : raid(here, *victim, own);
+      next = victim == own ? pop_oldest(here, *own) : raid(here, *victim, own);
     }
     return next != nullptr ? next : take(here, own);
   }
 
-  // Whether this thread's shard holds a burst's memory, as far as it can tell at no cost.
+  // Exact once all tasks have finished.
   [[nodiscard]] bool has_large_deque() const noexcept {
-    return recent.serial == serial_ && is_large(*recent.own);
+    return has_large_deque_.load(std::memory_order_relaxed);
   }
 
-  static void shrink(seat& here, shard& own) noexcept {
-    if (is_large(own) && own.tasks.empty()) {
-      const roster::exclusive no_thieves(here.pool.seats);
-      own.tasks.release_memory();
+  // Frees the deques that a burst has left, unless there are tasks again.
+  void shrink(seat& here) noexcept {
+    if (!has_large_deque() || shrinking_.exchange(true, std::memory_order_acquire)) {
+      return;
     }
+    adders_.close();
+    await_adders();  // first, as an adder may have to pass the roster's gate
+    if (const roster::exclusive no_thieves(here.pool.seats); all_finished()) {
+      for (shard* each = first(); each != nullptr; each = each->next) {
+        if (is_large(*each)) {
+          each->tasks.release_memory();
+        }
+      }
+      has_large_deque_.store(false, std::memory_order_relaxed);
+    }
+    adders_.open();
+    shrinking_.store(false, std::memory_order_release);
   }
 
   // A task can run, and lead to the group's end, before the call that added it has returned.
   void await_adders() const noexcept {
     for (const shard* each = first(); each != nullptr; each = each->next) {
-      while (each->adding.load(std::memory_order_acquire)) {
-        native_sync::yield();
-      }
+      gate<>::await_exit(each->adding);
     }
   }
 
@@ -170,6 +200,12 @@ class group_queue {
 
   static bool is_large(const shard& own) noexcept {
     return own.tasks.capacity() > largest_kept_deque;
+  }
+
+  void note_size(const shard& own) noexcept {
+    if (is_large(own) && !has_large_deque()) [[unlikely]] {
+      has_large_deque_.store(true, std::memory_order_relaxed);
+    }
   }
 
   [[nodiscard]] shard* first() const noexcept { return first_.load(); }
@@ -223,38 +259,43 @@ class group_queue {
     return nullptr;
   }
 
-  static group_task* raid(seat& here, shard& victim, shard* own) noexcept {
+  static group_task* pop_oldest(seat& here, shard& own) noexcept {
+    const roster::reading inside(here.pool.seats, &here);
+    return own.tasks.pop_oldest();
+  }
+
+  group_task* raid(seat& here, shard& victim, shard* own) noexcept {
     victim.tasks.raid();
     return rob(here, victim, own);
   }
 
-  static group_task* rob(seat& here, shard& victim, shard* own) noexcept {
-    if (!victim.tasks.has_shared()) {
+  group_task* rob(seat& here, shard& victim, shard* own) noexcept {
+    const std::size_t wanted = std::min(victim.tasks.stealable(), largest_batch);
+    if (wanted == 0) {
       return nullptr;
     }
-    std::array<group_task*, largest_batch> batch;
-    const std::size_t room =
-        own != nullptr && own->tasks.try_reserve(batch.size()) ? batch.size() : 1;
-    std::span loot = std::span(batch).first(room);
+    std::array<group_task*, largest_batch> buffer;
+    std::span loot = std::span(buffer).first(wanted);
+    auto* const kept = own != nullptr ? &own->tasks : nullptr;
     {
-      const roster::reading inside(here.pool.seats, &here);  // with shrink()
+      const roster::reading inside(here.pool.seats, &here);
+      loot = room_in(kept, loot);
       loot = loot.first(victim.tasks.steal(loot).count);
-    }
-    if (own != nullptr) {
-      own->catching_up = loot.size() < room / 2;
+      if (own != nullptr) {
+        own->catching_up = loot.size() < largest_batch / 2;
+        note_size(*own);
+      }
     }
     // Oldest first, which frees the blocks in the order of their addresses, and keeps them so.
-    std::ranges::for_each(loot, platform::prefetch_to_write);
-    std::ranges::reverse(loot);
-    if (loot.size() > 1) {
-      own->tasks.push_reserved(loot.first(loot.size() - 1));
-    }
-    return loot.empty() ? nullptr : loot.back();
+    return keep_in_order(kept, loot);
   }
 
   const std::uint64_t serial_ = new_serial();
   std::atomic<shard*> first_{nullptr};
   Listener on_shared_;
+  gate<> adders_;
+  std::atomic<bool> has_large_deque_{false};
+  std::atomic<bool> shrinking_{false};
 };
 
 }  // namespace skua::detail

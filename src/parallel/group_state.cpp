@@ -7,6 +7,7 @@
 #include <new>
 #include <utility>
 
+#include "platform/cpu_hints.hpp"
 #include "scheduler/admission.hpp"
 #include "scheduler/own_jobs.hpp"
 #include "scheduler/this_thread.hpp"
@@ -19,10 +20,9 @@ namespace {
 constexpr unsigned tasks_in_seclusion = 64;
 // So a thief that tries a few deques has a fair chance of a ticket.
 constexpr int workers_per_ticket = 4;
-
-runner* runner_inside(const scheduler& pool) noexcept {
-  return current != nullptr && &current->pool == &pool ? current : nullptr;
-}
+// Leaving and coming back writes the group's counts, so a helper stays one time slice for each so
+// many workers. Longer stays would leave workers idle, as a helper invites others when it leaves.
+constexpr std::size_t workers_per_slice = 128;
 
 // Apart, so that the usual path keeps nothing alive for the observers across the call.
 [[gnu::noinline]] void call_observed(runner& here, group_task& task, group_state& group) {
@@ -36,7 +36,7 @@ group_state::group_state(scheduler& pool, const void* handle)
     : pool_(pool),
       pool_id_(pool.id),
       queue_({this}),
-      home_(runner_inside(pool)),
+      home_(is_inside(pool) ? current : nullptr),
       home_shard_(home_ != nullptr ? &queue_.found(*home_) : nullptr),
       handle_on_stack_(std::less()(static_cast<const void*>(__builtin_frame_address(0)), handle)
                            ? handle
@@ -45,13 +45,13 @@ group_state::group_state(scheduler& pool, const void* handle)
 
 [[gnu::always_inline]] inline void group_state::add(runner& here, group_task* task) {
   const bool at_home = &here == home_;
-  const bool is_ready = at_home && seclusion_.has_invited() && home_shard_->tasks.has_room();
+  const bool is_ready = at_home && seclusion_.has_invited() &&
+                        queue_.try_begin_adding(*home_shard_) && home_shard_->tasks.has_room();
   shard& own = is_ready ? *home_shard_ : prepare_to_add(here, task);
-  own.adding.store(true, std::memory_order_relaxed);  // published with the task
   own.added.add();
   own.tasks.push_privately(task);
   if (at_home && seclusion_.holds()) {
-    own.adding.store(false, std::memory_order_release);
+    own.end_adding();
   } else {
     publish(here, own, task);
   }
@@ -60,16 +60,21 @@ group_state::group_state(scheduler& pool, const void* handle)
 void add_to(group_state& group, runner& here, group_task* task) { group.add(here, task); }
 
 [[gnu::noinline]] group_state::shard& group_state::prepare_to_add(runner& here, group_task* task) {
+  shard* own = nullptr;
   try {
-    shard& own = &here == home_ ? *home_shard_ : queue_.join(here);
-    own.tasks.reserve_one();
+    own = &here == home_ ? home_shard_ : &queue_.join(here);
+    queue_.begin_adding(*own);
+    queue_.reserve_one(*own);
     if (&here == home_) {
       seclusion_.invite([&] { here.accepted.add(); });
     } else {
       seclusion_.intrude();
     }
-    return own;
+    return *own;
   } catch (...) {
+    if (own != nullptr) {
+      own->end_adding();
+    }
     here.note_dropped(task);
     delete task;
     throw;
@@ -77,20 +82,27 @@ void add_to(group_state& group, runner& here, group_task* task) { group.add(here
 }
 
 [[gnu::noinline]] void group_state::publish(runner& here, shard& own, group_task* task) {
+  // Thieves read those lines last, and the fence would wait for each.
+  platform::prefetch_to_write_ahead(own.tasks.next_slot());
   ticket_failed = false;
   own.tasks.publish();
   // Without a ticket no worker would come for the task, unless one has already.
-  const bool refused = ticket_failed && own.tasks.drop_newest();
-  if (refused) [[unlikely]] {
-    here.note_dropped(task);
-    delete task;
-    own.finished.add();
-    wake_waiters();
+  if (ticket_failed && own.tasks.drop_newest()) [[unlikely]] {
+    refuse(here, own, task);
   }
-  own.adding.store(false, std::memory_order_release);
-  if (refused) [[unlikely]] {
-    throw std::bad_alloc();
-  }
+  own.end_adding();
+}
+
+[[gnu::cold]] void group_state::refuse(runner& here, shard& own, group_task* task) {
+  // The task's destructor may wait, or use the group, which lives until the task is finished.
+  own.end_adding();
+  here.note_dropped(task);
+  delete task;
+  queue_.begin_adding(own);
+  own.finished.add();
+  wake_waiters();
+  own.end_adding();
+  throw std::bad_alloc();
 }
 
 bool group_state::wait() noexcept {
@@ -118,7 +130,7 @@ bool group_state::wait() noexcept {
   here->accepted.add();
   native_sync::full_fence();
   wait_in_the_open(*here, *own);
-  group_queue<on_shared>::shrink(*here, *own);
+  queue_.shrink(*here);
   retire(*here);
   return true;
 }
@@ -262,7 +274,11 @@ void group_state::help(seat& here) noexcept {
     queue_ticket(most);
     queue_ticket(most);
   }
-  drain(here, own, next, [&] { return has_ticket() && !pool_.has(pool_flag::cancelling); });
+  std::size_t slices = 0;
+  drain(here, own, next, [&] {
+    return ++slices >= pool_.threads.size() / workers_per_slice && has_ticket() &&
+           !pool_.has(pool_flag::cancelling);
+  });
   // A worker that leaves tasks behind might not find a ticket in a large pool, and would sleep.
   if (most > 1 && own != nullptr && !own->tasks.empty() && here.tasks.empty()) {
     queue_ticket(std::numeric_limits<int>::max());

@@ -70,6 +70,7 @@ class group_state final : public pooled {
   void queue_ticket(int most = 1) noexcept;
   shard& prepare_to_add(runner& here, group_task* task);
   void publish(runner& here, shard& own, group_task* task);
+  [[noreturn]] void refuse(runner& here, shard& own, group_task* task);
 
   void run_in_seclusion(seat& here) noexcept;
   void wait_in_the_open(seat& here, shard& own) noexcept;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 namespace skua::platform {
 
 inline void prefetch_to_write(const void* address) noexcept {
@@ -8,6 +10,14 @@ inline void prefetch_to_write(const void* address) noexcept {
 #else
   __builtin_prefetch(address, 1);
 #endif
+}
+
+// For a thread that fills an array in order, and has reached `address`. A prefetch beyond the
+// array's end does no harm.
+inline void prefetch_to_write_ahead(const void* address) noexcept {
+  constexpr std::uintptr_t lead = 256;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  prefetch_to_write(reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(address) + lead));
 }
 
 // One round of a spin loop.

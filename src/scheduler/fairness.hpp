@@ -9,7 +9,8 @@
 #include <skua/duration.hpp>
 #include <utility>
 
-#include "scheduler/seat.hpp"
+#include "scheduler/batches.hpp"
+#include "scheduler/time_slice.hpp"
 
 namespace skua::detail {
 
@@ -50,21 +51,23 @@ class fairness {
     const std::size_t ran = stride_;
     const auto elapsed = now - std::exchange(last_tick_, now);
     if (elapsed < tick_length) {
-      stride_ = std::min(2 * stride_, largest_batch);
+      stride_ = std::min(2 * stride_, longest_stride);
     } else if (elapsed > 4 * tick_length) {
       stride_ = std::max<std::size_t>(1, stride_ / static_cast<std::size_t>(elapsed / tick_length));
     }
+    const bool is_tiny = ran == longest_stride && elapsed * (largest_batch / ran) < tick_length;
+    batch_ = is_tiny ? largest_batch : stride_;
     until_tick_ = stride_;
     since_turn_ += ran;
     return ran;
   }
 
   // After a sleep, nothing is known of the coming jobs.
-  void restart() noexcept { until_tick_ = stride_ = 1; }
+  void restart() noexcept { until_tick_ = stride_ = batch_ = 1; }
 
-  // Jobs in one tick, and so the batch to take: short jobs share the cost of a dequeue, and long
-  // ones stay in the queue for whoever is free first.
-  [[nodiscard]] std::size_t stride() const noexcept { return stride_; }
+  // About a tick's worth: short jobs share the cost of a dequeue, and long ones stay in the queue
+  // for whoever is free first.
+  [[nodiscard]] std::size_t batch() const noexcept { return batch_; }
 
   // Whether other work may go before the newest own job. A turn can add jobs to the deque faster
   // than they leave, so while it grows, turns are as many jobs apart as it is long.
@@ -99,7 +102,8 @@ class fairness {
   static constexpr std::chrono::milliseconds stall{1};
 
   std::size_t until_tick_ = 1;
-  std::size_t stride_ = 1;
+  std::size_t stride_ = 1;  // jobs in one tick
+  std::size_t batch_ = 1;
   std::size_t since_turn_ = 0;
   std::size_t jobs_at_turn_ = 0;
   deadline last_tick_{};

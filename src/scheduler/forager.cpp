@@ -1,9 +1,9 @@
 #include "scheduler/forager.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
-#include "platform/cpu_hints.hpp"
 #include "scheduler/scheduler.hpp"
 
 namespace skua::detail {
@@ -105,16 +105,13 @@ job* forager::take_batch(reach how_far) noexcept {
   } else if (!behind_handed_over_.runs_out()) {
     return take_one(lane::handed_over);
   }
-  const auto room = room_in(own_.inbox, pace_.stride());
+  const auto room = room_in(&own_.inbox, std::span(batch_).first(pace_.batch()));
   notify(own_, &observer::dequeue_starts);
   const auto taken = room.first(pool_.queue.pop(own_.tokens, lane::normal, room, how_far));
   notify(own_, &observer::dequeue_ends, taken.size());
-  catching_up_ = taken.size() > 1 && taken.size() < room.size();
-  for (const job* each : taken) {
-    platform::prefetch_to_write(each);
-  }
-  std::ranges::reverse(taken);
-  return keep(own_.inbox, taken);
+  // Longer jobs give the next batch time enough to form.
+  catching_up_ = room.size() >= longest_stride && taken.size() > 1 && taken.size() < room.size();
+  return keep_in_order(&own_.inbox, taken);
 }
 
 // Thieves that go round in turn end up in a convoy, robbing each other of crumbs. So each starts at
@@ -150,7 +147,7 @@ job* forager::rob(seat& victim, bool raid) noexcept {
     if (!from.has_shared()) {
       return nullptr;
     }
-    const auto room = to != nullptr ? room_in(*to, largest_batch) : std::span(batch_).first(1);
+    const auto room = room_in(to, std::span<job*>(batch_));
     const steal_result result = from.steal(room, [&] {
       if (to == nullptr) {
         own_.ancestors.prepare_to_steal_from(victim.ancestors);
@@ -166,7 +163,7 @@ job* forager::rob(seat& victim, bool raid) noexcept {
     }
     outcome = steal_status::taken;
     own_.steals.add();
-    return to != nullptr ? keep(*to, room.first(result.count)) : room[0];
+    return keep(to, room.first(result.count));
   };
 
   // Forks come first, as a thread is waiting for each.
@@ -178,18 +175,6 @@ job* forager::rob(seat& victim, bool raid) noexcept {
   found = found != nullptr ? found : steal(victim.tasks, &own_.tasks);
   notify(own_, &observer::steal_tried, victim, outcome);
   return found;
-}
-
-// Room is made before jobs are taken, so that running out of memory loses none.
-std::span<job*> forager::room_in(job_deque& deque, std::size_t wanted) noexcept {
-  return std::span(batch_).first(deque.try_reserve(wanted) ? wanted : 1);
-}
-
-job* forager::keep(job_deque& deque, std::span<job*> jobs) noexcept {
-  if (jobs.size() > 1) {
-    deque.push_reserved(jobs.first(jobs.size() - 1));
-  }
-  return jobs.empty() ? nullptr : jobs.back();
 }
 
 }  // namespace skua::detail

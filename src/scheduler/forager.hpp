@@ -9,8 +9,8 @@
 #include <cstdint>
 #include <skua/detail/job.hpp>
 #include <skua/duration.hpp>
-#include <span>
 
+#include "scheduler/batches.hpp"
 #include "scheduler/fairness.hpp"
 #include "scheduler/global_queue.hpp"
 #include "scheduler/seat.hpp"
@@ -52,8 +52,6 @@ class forager {
   template <class Rob>
   job* visit_victims(std::size_t& position, std::size_t most, Rob rob) noexcept;
   job* rob(seat& victim, bool raid) noexcept;
-  std::span<job*> room_in(job_deque& deque, std::size_t wanted) noexcept;
-  static job* keep(job_deque& deque, std::span<job*> jobs) noexcept;
 
   seat& own_;
   scheduler& pool_;

@@ -17,7 +17,7 @@ struct alignas(std::max_align_t) size_prefix {
 bool global_queue::push_to_new_home(tokens& own, job* work) noexcept {
   const std::size_t number = producers_.fetch_add(1, std::memory_order_relaxed);
   own.home_ = static_cast<std::uint8_t>(number / producers_per_shard % most_shards);
-  return queues_[own.home_]->push(own.each_[index(lane::normal)], work);
+  return queues_[own.home_]->push(own.each_[index(lane::normal)], slot(work));
 }
 
 // Each shard goes first in turn, so a busy one cannot starve a quiet one.

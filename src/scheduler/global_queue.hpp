@@ -18,6 +18,7 @@
 #include <span>
 
 #include "memory/lock_free_queue.hpp"
+#include "platform/cpu_hints.hpp"
 
 namespace skua::detail {
 
@@ -60,7 +61,7 @@ class global_queue {
     if (where == lane::normal && !(way_in.producer && way_in.producer->valid())) [[unlikely]] {
       return push_to_new_home(own, work);
     }
-    return queues_[where == lane::normal ? own.home_ : index(where)]->push(way_in, work);
+    return queues_[where == lane::normal ? own.home_ : index(where)]->push(way_in, slot(work));
   }
 
   std::size_t pop(tokens& own, lane where, std::span<job*> jobs,
@@ -101,8 +102,9 @@ class global_queue {
  private:
   // NOLINTBEGIN(readability-identifier-naming): moodycamel's names
   struct traits : queue_traits {
-    // Large enough to spread a block's header thinly, and small enough for the pooled allocator.
-    static constexpr std::size_t BLOCK_SIZE = 128;
+    // A producer waits for several cache lines at the start of each block. This is the largest that
+    // the pooled allocator holds.
+    static constexpr std::size_t BLOCK_SIZE = 512;
     // pop_from() does the rotating. moodycamel's moves each consumer on by the batches that all
     // have taken, so two that alternate between two producers stay on the same one.
     static constexpr std::uint32_t EXPLICIT_CONSUMER_CONSUMPTION_QUOTA_BEFORE_ROTATE = UINT32_MAX;
@@ -111,6 +113,17 @@ class global_queue {
     static void free(void* memory) noexcept;
   };
   // NOLINTEND(readability-identifier-naming)
+
+  // A job in a block. Consumers read the block's lines last, so each would stall the producer. Only
+  // the constructor that moodycamel calls can know which come next, and ask for them early.
+  struct slot {
+    explicit slot(job* queued) noexcept : work(queued) {}
+    slot(const slot& given) noexcept : work(given.work) { platform::prefetch_to_write_ahead(this); }
+    slot& operator=(const slot&) = delete;
+    operator job*() const noexcept { return work; }  // for a dequeue
+
+    job* work;
+  };
 
   // A lane's first queue. The shards come first, then the other lanes.
   static std::size_t index(lane where) {
@@ -140,7 +153,7 @@ class global_queue {
   std::size_t pop_from_shards(tokens& own, std::span<job*> jobs, reach how_far) noexcept;
 
   alignas(cache_line) std::atomic<std::size_t> producers_{0};  // of the normal lane, so far
-  alignas(cache_line) std::array<std::optional<lock_free_queue<job*, traits>>, queue_count> queues_;
+  alignas(cache_line) std::array<std::optional<lock_free_queue<slot, traits>>, queue_count> queues_;
 };
 
 }  // namespace skua::detail

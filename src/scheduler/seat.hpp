@@ -20,9 +20,6 @@
 
 namespace skua::detail {
 
-// The most jobs that move between two queues at once.
-inline constexpr std::size_t largest_batch = 64;
-
 struct seat final : runner {
   seat(scheduler& owner, std::uint32_t worker) : runner(owner, worker), inbox({&owner}) {}
 

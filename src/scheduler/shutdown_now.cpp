@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "scheduler/admission.hpp"
+#include "scheduler/batches.hpp"
 #include "scheduler/scheduler.hpp"
 #include "scheduler/this_thread.hpp"
 

@@ -45,9 +45,10 @@ std::size_t stop_link::find_unstopped(scheduler& pool,
 
 // In batches, which need no memory.
 void stop_link::stop_all(scheduler& pool) noexcept {
+  constexpr std::size_t at_once = 64;
   pool.stop.request_stop();
-  for (std::size_t count = largest_batch; count == largest_batch;) {
-    std::array<std::optional<std::stop_source>, largest_batch> batch;
+  for (std::size_t count = at_once; count == at_once;) {
+    std::array<std::optional<std::stop_source>, at_once> batch;
     count = find_unstopped(pool, batch);
     for (std::optional<std::stop_source>& source : batch) {
       if (source) {

@@ -4,9 +4,10 @@
 #include <cstddef>
 #include <skua/duration.hpp>
 
-#include "scheduler/seat.hpp"
-
 namespace skua::detail {
+
+// However short its tasks have been, a thread reads the clock again after this many.
+inline constexpr std::size_t longest_stride = 64;
 
 // Tells a job that runs many tasks when to give its worker back. It reads the clock less often as
 // the tasks prove short.
@@ -17,7 +18,7 @@ class time_slice {
     ++ran_;
     // GCC 12 makes std::has_single_bit a call, unless it may use the popcnt instruction.
     const bool is_power_of_two = (ran_ & (ran_ - 1)) == 0;
-    return (is_power_of_two || ran_ % largest_batch == 0) && clock::now() >= end_;
+    return (is_power_of_two || ran_ % longest_stride == 0) && clock::now() >= end_;
   }
 
  private:

@@ -288,6 +288,28 @@ TEST_P(groups, a_waiter_reaches_the_tasks_that_a_blocked_worker_added) {
   EXPECT_EQ(runs, 10 * workers());
 }
 
+TEST(group_after_a_burst, takes_more_tasks_while_a_waiter_frees_the_adders_deque) {
+  constexpr std::size_t burst = 70'000;
+  constexpr std::size_t stragglers = 50;
+  thread_pool pool(1);
+  const occupation busy(pool);
+  task_group group(pool);
+  for (auto delay = 0us; delay < 100us; delay += 20us) {
+    counter runs{0};
+    run_copies(group, burst, incrementing(runs));
+    const std::jthread waiter([&] { group.wait(); });
+    while (runs != burst) {
+      std::this_thread::yield();
+    }
+    for (std::size_t task = 0; task < stragglers; ++task) {
+      spin_for(delay / 10);
+      group.run(incrementing(runs));
+    }
+    group.wait();
+    EXPECT_EQ(runs, burst + stragglers);
+  }
+}
+
 TEST_P(groups, a_waiter_needs_no_worker_after_a_shutdown_either) {
   counter runs{0};
   thread_pool pool(options());

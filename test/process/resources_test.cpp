@@ -161,6 +161,31 @@ TEST_P(memory, bursts_do_not_add_up_and_their_memory_goes_back) {
       << resident_bytes() - before << " of " << burst << " bytes are still held";
 }
 
+TEST_P(memory, a_group_gives_a_burst_back_whoever_made_it_and_added_the_tasks) {
+  for (const bool in_a_task : {false, true}) {
+    thread_pool pool(options());
+    run_together(pool, workers());
+    const std::ptrdiff_t before = resident_bytes();
+    std::optional<task_group> group;
+    std::ptrdiff_t burst = 0;
+    const auto fill = [&] {
+      group.emplace(pool);
+      for (int task = 0; task < 600'000; ++task) {
+        group->run(nothing);
+      }
+      burst = resident_bytes() - before;
+    };
+    std::once_flag once;
+    run_together(pool, workers(), [&] {
+      std::call_once(once, [&] { in_a_task ? fill() : std::jthread(fill).join(); });
+    });
+    group->wait();
+    ASSERT_GT(burst, 4 * mebibyte);
+    EXPECT_TRUE(eventually([&] { return resident_bytes() - before < burst / 3; }))
+        << resident_bytes() - before << " of " << burst << " bytes are still held";
+  }
+}
+
 TEST_P(memory, short_lived_producers_leave_none_behind) {
   thread_pool pool(options());
   run_together(pool, workers());

@@ -64,13 +64,13 @@ class fairness_rules : public testing::Test {
 
 TEST_F(fairness_rules, tiny_jobs_come_in_the_largest_batches) {
   settle_on(10ns);
-  EXPECT_EQ(rules_.stride(), detail::largest_batch);
+  EXPECT_EQ(rules_.batch(), detail::largest_batch);
 }
 
 TEST_F(fairness_rules, middling_jobs_come_in_smaller_batches) {
   settle_on(10us);
-  EXPECT_GT(rules_.stride(), 1U);
-  EXPECT_LT(rules_.stride(), detail::largest_batch);
+  EXPECT_GT(rules_.batch(), 1U);
+  EXPECT_LT(rules_.batch(), detail::largest_batch);
 }
 
 TEST_F(fairness_rules, one_tick_of_long_jobs_ends_batching) {

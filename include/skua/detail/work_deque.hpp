@@ -56,7 +56,7 @@ class work_deque {
   // False if it may have to grow.
   [[nodiscard, gnu::always_inline]] bool try_push(T* item) noexcept {
     const index tail = tail_.load(std::memory_order_relaxed);
-    if (distance(tail, limit_) <= 0) [[unlikely]] {
+    if (!has_room_at(tail)) [[unlikely]] {
       return false;
     }
     slot(tail).store(item, std::memory_order_relaxed);
@@ -101,7 +101,7 @@ class work_deque {
   }
 
   [[nodiscard, gnu::always_inline]] bool has_room() const noexcept {
-    return distance(tail_.load(std::memory_order_relaxed), limit_) > 0;
+    return has_room_at(tail_.load(std::memory_order_relaxed));
   }
 
   // After this, the next push cannot throw.
@@ -154,6 +154,9 @@ class work_deque {
     return tail_.load(std::memory_order_relaxed);
   }
 
+  // For a prefetch. The deque must have a ring.
+  [[nodiscard]] const void* next_slot() noexcept { return &slot(next_place()); }
+
   // After a light fence and true, whoever takes the item sees what the owner did before the fence.
   [[nodiscard]] bool holds_privately(std::uint32_t place, const T* item) noexcept {
     const boundary seen = load_boundary(std::memory_order_relaxed);
@@ -181,7 +184,8 @@ class work_deque {
 
   [[nodiscard]] std::size_t capacity() const noexcept { return std::size_t{mask_} + 1; }
 
-  // Frees the rings of an empty deque. No thief may be inside steal().
+  // Frees the rings of an empty deque. No thief may be inside steal(). Another thread may call it
+  // while it keeps the owner from pushing.
   void release_memory() noexcept {
     ring_type::destroy(ring_.exchange(nullptr, std::memory_order_relaxed));
     mask_ = 0;
@@ -247,6 +251,11 @@ class work_deque {
     return load_boundary(std::memory_order_relaxed).shared > 0;
   }
 
+  // The most that a steal would take now.
+  [[nodiscard]] std::size_t stealable() const noexcept {
+    return half((std::max)(load_boundary(std::memory_order_relaxed).shared, 0));
+  }
+
   [[nodiscard]] bool empty() const noexcept {
     const boundary seen = load_boundary(std::memory_order_acquire);  // before the tail
     return seen.shared <= 0 && seen.split == tail_.load(std::memory_order_relaxed);
@@ -270,6 +279,10 @@ class work_deque {
     return static_cast<std::int32_t>(to - from);
   }
   static index half(std::int32_t count) { return static_cast<index>(count + 1) / 2; }
+
+  [[nodiscard, gnu::always_inline]] bool has_room_at(index tail) const noexcept {
+    return distance(tail, limit_) > 0;
+  }
 
   [[gnu::always_inline]] auto& slot(index position) noexcept { return slots_[position & mask_]; }
 
