@@ -80,7 +80,7 @@ class tally {
 struct extras {
   tally refusals;
   tally ticks;
-  /// Promises, periodic tasks and suspended coroutines, which may count as cancelled or rejected.
+  /// Promises, holds, periodic tasks and suspended coroutines: each may be cancelled or rejected.
   tally uncertain;
 };
 

@@ -1,4 +1,4 @@
-// What a task does with its entries, apart from futures and groups.
+// What a task does with its entries, apart from futures, groups, joins and Asio.
 
 #include <array>
 #include <future>
@@ -8,76 +8,6 @@
 
 namespace skua::stress {
 namespace {
-
-void execute_one(share range, dice& random) {
-  step task(range, kind::task);
-  const task_options options = pick_options(range, random);
-  if (random.one_in(8)) {
-    if (!range.pool().try_execute(std::move(task), options)) {
-      note_refusal(range, std::nullopt);
-    }
-  } else if (random.one_in(64)) {
-    struct alignas(128) oversized {
-      step body;
-      std::array<char, 3000> padding{};
-      void operator()() const { body(); }
-    };
-    offer(range, [&] { range.pool().execute(oversized{std::move(task)}, options); });
-    return;
-  } else {
-    offer(range, [&] { range.pool().execute(std::move(task), options); });
-  }
-  // NOLINTNEXTLINE(bugprone-use-after-move): that is what is checked
-  require(task.is_intact() == range.own().refused, "only a refused task is left untouched");
-}
-
-void run_part(share range) { step(range, kind::part)(); }
-
-/// Calls `join`, which is to run each of the range's pieces as a part.
-template <std::invocable Join>
-void join_pieces(share range, std::uint32_t count, Join join) {
-  bool whole = false;
-  try {
-    whole = offer(range, join);
-  } catch (const planned_error& error) {
-    error.hear();
-  }
-  for (std::uint32_t index = 0; index < count; ++index) {
-    const entry& part = range.piece(index, count).own();
-    require(part.is_over() && (part.runs == 1 || !whole), "a join waits for all of its parts");
-  }
-}
-
-void fork_pieces(share range, dice& random) {
-  const std::uint32_t count = std::min(range.size, random.between(2, 3));
-  const auto branch = [&](std::uint32_t index) {
-    return [=] { run_part(range.piece(index, count)); };
-  };
-  join_pieces(range, count, [&] {
-    if (count == 2) {
-      fork_join(range.pool(), branch(0), branch(1));
-    } else {
-      fork_join(range.pool(), branch(0), branch(1), branch(2));
-    }
-  });
-}
-
-void loop_over_pieces(share range, dice& random) {
-  const std::uint32_t count = std::min(range.size, 1 + random.magnitude(10));
-  const auto body = [&](std::uint32_t index) { run_part(range.piece(index, count)); };
-  join_pieces(range, count, [&] {
-    if (random.one_in(2)) {
-      parallel_for(range.pool(), 0U, count, body, {.grain = random.magnitude(2)});
-      return;
-    }
-    const auto term = [&](std::uint32_t index) {
-      body(index);
-      return (2 * index) + 1;
-    };
-    require(parallel_reduce(range.pool(), 0U, count, 0U, term, std::plus{}) == count * count,
-            "a reduction has each term once");
-  });
-}
 
 void queue_in_strand(share range, dice& random) {
   const std::uint32_t count = std::min(range.size, 1 + random.magnitude(6));
@@ -217,6 +147,28 @@ result strand_step::operator()() const {
   return body.finish();
 }
 
+void execute_one(share range, dice& random) {
+  step task(range, kind::task);
+  const task_options options = pick_options(range, random);
+  if (random.one_in(8)) {
+    if (!range.pool().try_execute(std::move(task), options)) {
+      note_refusal(range, std::nullopt);
+    }
+  } else if (random.one_in(64)) {
+    struct alignas(128) oversized {
+      step body;
+      std::array<char, detail::largest_block> padding{};
+      void operator()() const { body(); }
+    };
+    offer(range, [&] { range.pool().execute(oversized{std::move(task)}, options); });
+    return;
+  } else {
+    offer(range, [&] { range.pool().execute(std::move(task), options); });
+  }
+  // NOLINTNEXTLINE(bugprone-use-after-move): that is what is checked
+  require(task.is_intact() == range.own().refused, "only a refused task is left untouched");
+}
+
 void operate(share range, dice& random) {
   const auto& choices = range.whole->operations;
   switch (choices[random.below(choices.size())]) {
@@ -250,6 +202,11 @@ void operate(share range, dice& random) {
     case feature::second_pool:
       cross_over(range, random);
       break;
+#ifdef SKUA_STRESS_ASIO
+    case feature::asio:
+      post_handlers(range, random);
+      break;
+#endif
     case feature::resizing:
       if (random.one_in(8)) {
         range.whole->resize(range.pool(), random);

@@ -36,6 +36,7 @@ enum class feature : std::uint8_t {
   unseen_blocking,
   resizing,
   second_pool,
+  asio,
   // These only vary the operations above.
   continuations,
   combinations,
@@ -175,6 +176,10 @@ class step {
 void operate_on_all(share range);
 void operate(share range, dice& random);
 
+void execute_one(share range, dice& random);
+void fork_pieces(share range, dice& random);
+void loop_over_pieces(share range, dice& random);
+void post_handlers(share range, dice& random);
 void run_group(share range, dice& random);
 void use_future(share range, dice& random);
 void stop_running_task(share range, dice& random);
@@ -194,6 +199,21 @@ bool offer(const share& range, Submit submit) {
   } catch (const rejected_error& refusal) {
     note_refusal(range, refusal.reason());
     return false;
+  }
+}
+
+/// Calls `join`, which is to run each of the range's pieces as a part.
+template <std::invocable Join>
+void join_pieces(share range, std::uint32_t count, Join join) {
+  bool whole = false;
+  try {
+    whole = offer(range, join);
+  } catch (const planned_error& error) {
+    error.hear();
+  }
+  for (std::uint32_t index = 0; index < count; ++index) {
+    const entry& part = range.piece(index, count).own();
+    require(part.is_over() && (part.runs == 1 || !whole), "a join waits for all of its parts");
   }
 }
 
