@@ -52,7 +52,7 @@ class skua_adapter {
     call();
   }
 
-  static std::uint64_t fork_root(auto task) { return task(); }
+  std::uint64_t fork_root(auto task) { return submit(task).get(); }
   auto fork_join(auto left, auto right) { return skua::fork_join(pool_, left, right); }
 
   void for_chunks(auto /*cost*/, std::size_t count, const auto& body) {
