@@ -121,13 +121,23 @@ template <
   const detail::index_range<Index> range(first, last);
   const auto parts = detail::blocks::fixed_for(range.count);
   std::vector<std::optional<T>> totals(parts.number());
-  parts.for_each(pool.pool, {detail::work_kind::loop, pool.where},
-                 [&](std::uint64_t block, std::uint64_t begin, std::uint64_t end) {
-                   totals[block].emplace(detail::fold<T>(range[begin], range[end], map, combine));
-                 });
+  const auto add_up = [&](std::uint64_t block, std::uint64_t begin, std::uint64_t end) {
+    totals[block].emplace(detail::fold<T>(range[begin], range[end], map, combine));
+  };
+  detail::split(pool.pool, {detail::work_kind::loop, pool.where}, totals.size(),
+                [&](std::uint64_t from, std::uint64_t to) {
+                  if constexpr (std::integral<T>) {  // the same, however they are grouped
+                    add_up(from, from * parts.size,
+                           to == totals.size() ? parts.count : to * parts.size);
+                  } else {
+                    parts.walk(from, to, add_up);
+                  }
+                });
   T result = static_cast<T>(std::move(identity));
   for (std::optional<T>& total : totals) {
-    result = static_cast<T>(std::invoke(combine, std::move(result), std::move(*total)));
+    if (total) {
+      result = static_cast<T>(std::invoke(combine, std::move(result), std::move(*total)));
+    }
   }
   return result;
 }

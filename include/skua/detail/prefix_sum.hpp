@@ -32,6 +32,8 @@ T prefix_sum(const T* input, T* output, std::size_t count, T carry) noexcept {
 
   vector totals = none;
   std::size_t done = 0;
+  // Else its speed changes by half with the address that the linker gives it.
+#pragma GCC unroll 4
   for (; count - done >= width; done += width) {
     vector sums;
     std::memcpy(&sums, input + done, sizeof(sums));
