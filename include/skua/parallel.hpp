@@ -126,7 +126,8 @@ template <
   };
   detail::split(pool.pool, {detail::work_kind::loop, pool.where}, totals.size(),
                 [&](std::uint64_t from, std::uint64_t to) {
-                  if constexpr (std::integral<T>) {  // the same, however they are grouped
+                  // A sum of integers is the same however it is grouped.
+                  if constexpr (detail::integer<T> && detail::addition_of<Combine, T>) {
                     add_up(from, from * parts.size,
                            to == totals.size() ? parts.count : to * parts.size);
                   } else {

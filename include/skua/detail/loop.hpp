@@ -132,6 +132,10 @@ using local_copy =
                            sizeof(std::conditional_t<std::is_function_v<F>, char, F>) <= 64,
                        const F, F&>;
 
+template <class Combine, class T>
+concept addition_of = std::same_as<std::remove_cvref_t<Combine>, std::plus<>> ||
+                      std::same_as<std::remove_cvref_t<Combine>, std::plus<T>>;
+
 // The combination of term(begin) to term(end - 1), of which there is at least one.
 template <class T, class Index, class Term, class Combine>
 T fold(Index begin, Index end, Term& shared_term, Combine& combine) {

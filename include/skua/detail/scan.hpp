@@ -69,9 +69,8 @@ class scanner {
   }
 
  private:
-  static constexpr bool adds_arrays = vector_lane<T> && array_of<Input, T> && array_of<Output, T> &&
-                                      (std::same_as<const Combine, const std::plus<>> ||
-                                       std::same_as<const Combine, const std::plus<T>>);
+  static constexpr bool adds_arrays =
+      vector_lane<T> && array_of<Input, T> && array_of<Output, T> && addition_of<Combine, T>;
 
   template <class Iterator>
   static Iterator at(Iterator first, std::uint64_t position) {
