@@ -91,9 +91,7 @@ void flush(std::size_t size_class) noexcept {
 }
 
 void give_all_back() noexcept {
-  for (std::size_t size_class = 0; size_class < size_class_count; ++size_class) {
-    flush(size_class);
-  }
+  give_up_cached_blocks();
   std::destroy_n(std::exchange(reserves.built, nullptr), size_class_count);
 }
 
@@ -149,12 +147,18 @@ bool allocator_needs_trim() noexcept {
          depot_bytes() > free_after_trim.load(std::memory_order_relaxed) + trim_threshold;
 }
 
+void give_up_cached_blocks() noexcept {
+  for (std::size_t size_class = 0; pooling && size_class < size_class_count; ++size_class) {
+    flush(size_class);
+  }
+}
+
 void trim_allocator() noexcept {
   if (!pooling || trimming.exchange(true, std::memory_order_acquire)) {
     return;
   }
+  give_up_cached_blocks();
   for (std::size_t size_class = 0; size_class < size_class_count; ++size_class) {
-    flush(size_class);
     push_all(size_class, reserve_of(size_class).depot.trim(size_class));
   }
   mapped_after_trim.store(mapped_bytes(), std::memory_order_relaxed);

@@ -17,4 +17,7 @@ SKUA_API void trim_allocator() noexcept;
 // it frees, once most of the memory is free.
 SKUA_API void trim_when_idle() noexcept;
 
+// Any block in this thread's cache would keep a trim by another thread from unmapping its slab.
+SKUA_API void give_up_cached_blocks() noexcept;
+
 }  // namespace skua::detail

@@ -64,6 +64,9 @@ deadline worker::plan_trim() noexcept {
     planned = clock::now() + trim_delay;
     pool_.trim_time = planned;
   }
+  if (planned != never) {
+    give_up_cached_blocks();
+  }
   return planned;
 }
 

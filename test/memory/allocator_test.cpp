@@ -15,7 +15,7 @@
 
 #include "memory/depot.hpp"
 #include "support/sanitizers.hpp"
-#include "support/sync.hpp"
+#include "support/sized_pool.hpp"
 
 namespace skua::test {
 namespace {
@@ -160,6 +160,18 @@ TEST_F(slabs, a_trim_keeps_only_the_slabs_that_are_in_use) {
   const auto later = allocate_stamped(blocks_per_megabyte, block);
   EXPECT_TRUE(all_intact(blocks));
   EXPECT_TRUE(all_intact(later));
+}
+
+TEST_F(slabs, the_blocks_that_sleeping_workers_freed_last_keep_no_slab) {
+  thread_pool pool(12);
+  latch allocated(pool.size());
+  run_together(pool, pool.size(), [&] {
+    auto blocks = allocate_stamped(2 * blocks_per_megabyte, block);
+    allocated.arrive_and_wait();
+    // The rest, one from each slab, are freed last.
+    std::erase_if(blocks, [serial = 0](const auto&) mutable { return serial++ % 64 != 0; });
+  });
+  EXPECT_TRUE(eventually([&] { return growth() < 3 * megabyte; })) << growth();
 }
 
 TEST_F(slabs, a_thread_that_is_never_idle_trims_as_it_frees) {
