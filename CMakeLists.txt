@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22...3.31)
+cmake_minimum_required(VERSION 4.4)
 
 project(skua VERSION 0.1.0 DESCRIPTION "A work-stealing thread pool" LANGUAGES CXX)
 
@@ -9,6 +9,7 @@ option(SKUA_BUILD_EXAMPLES "Build skua's examples" ${PROJECT_IS_TOP_LEVEL})
 option(SKUA_PORTABLE "Use only POSIX on Linux too, as on macOS" OFF)
 option(SKUA_INSTALL "Install skua with the project" ${PROJECT_IS_TOP_LEVEL})
 
+include(cmake/compiler.cmake)
 include(cmake/development.cmake)
 include(cmake/platform.cmake)
 include(cmake/concurrentqueue.cmake)
@@ -19,7 +20,11 @@ list(FILTER skua_sources EXCLUDE REGEX "/src/platform/(linux|portable|posix|wind
 list(APPEND skua_sources ${skua_platform_sources})
 add_library(skua ${skua_sources})
 add_library(skua::skua ALIAS skua)
-target_compile_features(skua PUBLIC cxx_std_20)
+# The headers ask only C++20 of a program.
+target_compile_features(skua INTERFACE cxx_std_20 PRIVATE cxx_std_23)
+# Reading these takes most of the time that a file needs.
+target_precompile_headers(skua PRIVATE
+  <algorithm> <chrono> <functional> <future> <memory> <mutex> <stop_token> <thread> <vector>)
 target_include_directories(skua PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
 target_include_directories(skua SYSTEM PRIVATE ${skua_concurrentqueue_dir})
 target_link_libraries(skua PUBLIC Threads::Threads PRIVATE ${skua_system_libraries})
@@ -49,10 +54,10 @@ if(SKUA_BUILD_TESTS)
   enable_testing()
   add_subdirectory(test)
 endif()
-if(SKUA_BUILD_BENCH)
+if(SKUA_BUILD_BENCH AND skua_has_recent_compiler)
   skua_add_projects(bench)
 endif()
-if(SKUA_BUILD_TOOLS)
+if(SKUA_BUILD_TOOLS AND skua_has_recent_compiler)
   skua_add_projects(tools/*)
 endif()
 if(SKUA_BUILD_EXAMPLES)

@@ -2,16 +2,11 @@ find_package(benchmark 1.7 REQUIRED)
 find_package(CLI11 2 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 
-# GCC 12 sees an overlap in `"text" + std::string` where there is none (GCC bug 105329).
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  add_compile_options(-Wno-restrict)
-endif()
-
 # A small loop that happens to straddle a cache line runs a third slower, whichever pool it is in.
 add_compile_options(-falign-loops=32)
 
 add_library(skua_bench_results STATIC results/saved.cpp results/summary.cpp)
-target_compile_features(skua_bench_results PUBLIC cxx_std_20)
+target_compile_features(skua_bench_results PUBLIC cxx_std_23)
 target_include_directories(skua_bench_results PUBLIC .)
 target_link_libraries(skua_bench_results PRIVATE nlohmann_json::nlohmann_json)
 skua_warnings(skua_bench_results)
@@ -24,6 +19,9 @@ target_include_directories(skua_bench_harness PUBLIC ${CMAKE_CURRENT_BINARY_DIR}
 target_link_libraries(skua_bench_harness
   PUBLIC skua::skua skua_bench_results PRIVATE benchmark::benchmark CLI11::CLI11)
 skua_warnings(skua_bench_harness)
+skua_as_one_file(ON skua_bench_harness)
+# In a file of their own, so that every pool runs the same machine code.
+set_source_files_properties(workloads/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_library(skua_bench_main OBJECT harness/main.cpp)
 target_link_libraries(skua_bench_main PUBLIC skua_bench_harness)

@@ -10,7 +10,7 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
 
   if(NOT DEFINED CMAKE_CXX_STANDARD)
-    set(CMAKE_CXX_STANDARD 20)
+    set(CMAKE_CXX_STANDARD 23)
   endif()
   set(CMAKE_CXX_EXTENSIONS OFF)
   set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -30,7 +30,8 @@ function(skua_warnings target)
   endif()
 endfunction()
 
-# The further arguments are the targets.
+# The standard headers take most of the time to compile and to lint, and this reads them once. The
+# further arguments are the targets.
 function(skua_as_one_file enabled)
   set_target_properties(${ARGN} PROPERTIES
     UNITY_BUILD ${enabled}

@@ -18,9 +18,10 @@ foreach(list IN LISTS own_lists)
 endforeach()
 
 # The library's own objects as a static library, since a shared one hides the internals.
-add_library(skua-internals STATIC $<TARGET_OBJECTS:skua>)
+set(skua_objects "$<FILTER:$<TARGET_OBJECTS:skua>,EXCLUDE,cmake_pch>")
+add_library(skua-internals STATIC ${skua_objects})
 set_target_properties(skua-internals PROPERTIES LINKER_LANGUAGE CXX)
-target_compile_features(skua-internals PUBLIC cxx_std_20)
+target_compile_features(skua-internals PUBLIC cxx_std_23)
 target_include_directories(skua-internals PUBLIC
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(skua-internals SYSTEM PUBLIC ${skua_concurrentqueue_dir})
@@ -99,7 +100,6 @@ if(BUILD_SHARED_LIBS)
   set(internal_test skua-internal-test)
 endif()
 add_google_test(skua-test unit ${unit_sources})
-target_precompile_headers(skua-test PRIVATE <gtest/gtest.h> <chrono> <future> <latch> <thread>)
 
 if(TARGET skua-test-asio)
   target_sources(skua-test PRIVATE asio/asio_test.cpp)
@@ -108,9 +108,8 @@ else()
   message(STATUS "The tests of skua/asio.hpp are left out: they need Asio")
 endif()
 
-# clang-tidy spends most of its time in the headers that every test shares.
-option(SKUA_UNITY_TESTS "Compile the unit tests as one file" OFF)
-skua_as_one_file(${SKUA_UNITY_TESTS} skua-test ${internal_test})
+skua_as_one_file(ON skua-test ${internal_test})
+set_target_properties(skua-test PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
 
 # The rest watch the process through Linux's /proc and C library, or run the build machine's tools.
 if(CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
@@ -132,7 +131,7 @@ skua_add_projects(*)
 if(skua_platform STREQUAL "linux" AND NOT SKUA_SANITIZE)
   add_executable(without-membarrier launcher/without_membarrier.cpp)
   add_executable(skua-test-portable-wait ${PROJECT_SOURCE_DIR}/src/platform/portable/futex.cpp
-    "$<FILTER:$<TARGET_OBJECTS:skua-test>,EXCLUDE,cmake_pch>")
+    $<TARGET_OBJECTS:skua-test>)
   target_link_libraries(skua-test-portable-wait PRIVATE skua-internals skua-test-support)
   add_dependencies(skua-test-portable-wait skua-test)
   skua_warnings(without-membarrier)

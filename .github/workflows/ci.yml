@@ -17,9 +17,12 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
     container:
-      image: debian:12
+      image: gcc:16
       # ThreadSanitizer turns address randomisation off, which Docker's own filter refuses.
       options: --init --security-opt seccomp=unconfined
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
+      - uses: lukka/get-cmake@latest
+        with:
+          cmakeVersion: "^4.4.0"
       - run: tools/dev test

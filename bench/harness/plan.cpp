@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <iomanip>
 #include <ostream>
 #include <set>
 #include <stdexcept>
@@ -248,18 +247,18 @@ std::vector<planned_row> make_plan(const command_line& arguments,
 
 void print_choices(std::ostream& out, std::span<const contender> pools) {
   constexpr int name_width = 17;
-  out << "Pools: " << names_of(pools) << '\n' << std::left;
+  out << "Pools: " << names_of(pools) << '\n';
   std::string_view suite;
   for (const auto& each : pools.front().offers) {
     if (each.suite != suite) {
       suite = each.suite;
       out << "\nSuite " << suite << ":\n";
       if (suite == suites::sweeps) {
-        out << "  " << std::setw(name_width) << worker_sweep
-            << "The main scheduling rows with 1, 2, 8 and 64 workers, and one per CPU\n";
+        std::println(out, "  {:{}}{}", worker_sweep, name_width,
+                     "The main scheduling rows with 1, 2, 8 and 64 workers, and one per CPU");
       }
     }
-    out << "  " << std::setw(name_width) << each.workload->name << each.workload->about;
+    std::print(out, "  {:{}}{}", each.workload->name, name_width, each.workload->about);
     for (const auto& along : each.workload->axes) {
       out << " [" << along.varies->option << ']';
     }

@@ -39,7 +39,7 @@ class openmp_adapter {
   static void in_group(const auto& body) {
     task_sink sink;
 #pragma omp parallel
-#pragma omp master
+#pragma omp masked
     body(sink);
   }
 

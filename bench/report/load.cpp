@@ -18,7 +18,7 @@ results parse(const std::string& text) {
     throw skua::unreadable("the file is empty");
   }
   // This also spares parsing a large file of another kind.
-  if (text.find("\"skua_bench_format\"") == std::string::npos) {
+  if (!text.contains("\"skua_bench_format\"")) {
     throw skua::unreadable(
         "not a result of skua-bench, or only the start of one: --benchmark_out saves it as "
         "uncompressed JSON in UTF-8, with \"skua_bench_format\" in its context");

@@ -22,7 +22,7 @@ using files_to_write = std::map<fs::path, std::string>;
 std::string escaped(const std::string& text) {
   std::string result;
   for (const char letter : text) {
-    if (std::string_view("\\`*[]<|&!#~$").find(letter) != std::string_view::npos) {
+    if (std::string_view("\\`*[]<|&!#~$").contains(letter)) {
       result += '\\';
     }
     result += letter;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <format>
 #include <functional>
 
 #include "report/plots.hpp"
@@ -80,10 +81,10 @@ std::string score(const summary& all) {
   if (compared == 0) {
     return "No row has figures for both skua and another pool.";
   }
-  return "Rows compared with the best other pool: " + std::to_string(compared) +
-         ". Beyond the noise, skua leads in " + std::to_string(leads) + " and trails in " +
-         std::to_string(trails) + ". Too close, or too few repetitions to tell: " +
-         std::to_string(compared - leads - trails) + ".";
+  return std::format(
+      "Rows compared with the best other pool: {}. Beyond the noise, skua leads in {} and trails "
+      "in {}. Too close, or too few repetitions to tell: {}.",
+      compared, leads, trails, compared - leads - trails);
 }
 
 blocks headline(const summary& all) {

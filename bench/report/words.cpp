@@ -1,6 +1,6 @@
 #include "report/words.hpp"
 
-#include <sstream>
+#include <format>
 
 #include "units.hpp"
 
@@ -41,9 +41,7 @@ std::string as_round_number(double value) {
   if (value >= 1) {
     return skua::as_count(value);
   }
-  std::ostringstream text;
-  text << value;
-  return text.str();
+  return std::format("{:g}", value);
 }
 
 std::string as_parameter(const std::string& parameter, double value) {

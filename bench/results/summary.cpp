@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
-#include <iomanip>
-#include <sstream>
+#include <format>
 #include <tuple>
 
 #include "results/quantile.hpp"
@@ -219,19 +218,15 @@ summary summarize(const results& measured) {
 
 std::string describe_number(double value) {
   const double size = std::abs(value);
-  std::ostringstream text;
-  text << std::fixed << std::setprecision(size < 9.995 ? 2 : size < 99.95 ? 1 : 0) << value;
-  return text.str();
+  return std::format("{:.{}f}", value, size < 9.995 ? 2 : size < 99.95 ? 1 : 0);
 }
 
 std::string describe_target(target goal) {
-  std::ostringstream text;
-  text << std::setprecision(3)
-       << (goal.rule == target::kind::times_faster_than_best ? ">= " : "<= ") << goal.value;
-  if (goal.rule != target::kind::at_most) {
-    text << (goal.rule == target::kind::times_faster_than_best ? "x vs best" : " * classic");
+  if (goal.rule == target::kind::times_faster_than_best) {
+    return std::format(">= {:.3g}x vs best", goal.value);
   }
-  return text.str();
+  return std::format("<= {:.3g}{}", goal.value,
+                     goal.rule == target::kind::at_most ? "" : " * classic");
 }
 
 }  // namespace bench

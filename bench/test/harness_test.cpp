@@ -22,7 +22,7 @@ struct outcome {
   int status;
   std::string text;
 
-  bool says(const std::string& part) const { return text.find(part) != std::string::npos; }
+  bool says(const std::string& part) const { return text.contains(part); }
 };
 
 outcome run(const std::string& program, const std::string& arguments) {

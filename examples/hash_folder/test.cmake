@@ -1,5 +1,5 @@
 # Compares the example's hashes with CMake's. Usage: cmake -D program=P -D folder=SCRATCH -P test.cmake
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 
 # From empty to several read buffers, with one that ends exactly at a buffer's end.
 foreach(kibibytes RANGE 0 200 4)

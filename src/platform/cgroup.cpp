@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 enum class version { one, two };
 
 bool lists_cpu(const std::string& comma_separated) {
-  return ("," + comma_separated + ",").find(",cpu,") != std::string::npos;
+  return ("," + comma_separated + ",").contains(",cpu,");
 }
 
 // The lines of /proc/self/cgroup are `id:controllers:path`. Version 2 names no controllers.

@@ -1,6 +1,7 @@
 #pragma once
 
-#ifdef __has_feature
+// GCC has its own macros, which test/count can undefine.
+#ifdef __clang__
 #define SKUA_HAS_FEATURE(name) __has_feature(name)
 #else
 #define SKUA_HAS_FEATURE(name) 0

@@ -21,7 +21,7 @@ constexpr std::uint32_t longest_hold_period = 64;
 
 // std::lock_guard and its kin call lock() from the standard library's headers.
 bool is_in_program(const std::source_location& where) {
-  return std::string_view(where.file_name()).find("include/c++/") == std::string_view::npos;
+  return !std::string_view(where.file_name()).contains("include/c++/");
 }
 
 mutex_table::place blame(const std::source_location& where, std::uint64_t waited) {

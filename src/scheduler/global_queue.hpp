@@ -16,6 +16,7 @@
 #include <skua/detail/job.hpp>
 #include <skua/detail/sync.hpp>
 #include <span>
+#include <utility>
 
 #include "memory/lock_free_queue.hpp"
 #include "platform/cpu_hints.hpp"
@@ -129,7 +130,7 @@ class global_queue {
   static std::size_t index(lane where) {
     constexpr std::array<std::size_t, all_lanes.size()> first{most_shards, most_shards + 1, 0,
                                                               most_shards + 2};
-    return first[static_cast<std::size_t>(where)];
+    return first[std::to_underlying(where)];
   }
 
   // Those in use. A producer is counted before it pushes, so whatever shows a thread the job shows

@@ -15,6 +15,7 @@
 #include <concepts>
 #include <cstdint>
 #include <skua/detail/sync.hpp>
+#include <utility>
 
 #include "scheduler/condition.hpp"
 
@@ -35,7 +36,7 @@ enum class pool_flag : std::uint32_t {
 };
 
 constexpr pool_flag operator|(pool_flag a, pool_flag b) {
-  return static_cast<pool_flag>(static_cast<std::uint32_t>(a) | static_cast<std::uint32_t>(b));
+  return static_cast<pool_flag>(std::to_underlying(a) | std::to_underlying(b));
 }
 
 // A job is accepted before it is retired, and both counts only grow. So retirements are read
@@ -64,16 +65,16 @@ class lifecycle {
 
   // True if any of these flags is set. The caller then sees what came before it was set.
   [[nodiscard]] bool has(pool_flag flags) const noexcept {
-    return (flags_.load(std::memory_order_acquire) & static_cast<std::uint32_t>(flags)) != 0;
+    return (flags_.load(std::memory_order_acquire) & std::to_underlying(flags)) != 0;
   }
 
   void set(pool_flag flag) noexcept {
-    flags_.fetch_or(static_cast<std::uint32_t>(flag), std::memory_order_release);
+    flags_.fetch_or(std::to_underlying(flag), std::memory_order_release);
   }
 
   // The caller takes over what the flag asked for, so it must see what the setter did.
   void clear(pool_flag flag) noexcept {
-    flags_.fetch_and(~static_cast<std::uint32_t>(flag), std::memory_order_acquire);
+    flags_.fetch_and(~std::to_underlying(flag), std::memory_order_acquire);
   }
 
   void wait_idle() noexcept {

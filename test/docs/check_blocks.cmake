@@ -1,6 +1,6 @@
 # Fails unless each C++ block in the documents is a run of whole lines from a file that gets
 # compiled. Indentation does not count. Usage: cmake -D root=CHECKOUT -P check_blocks.cmake
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 
 function(read_without_indentation path result)
   file(READ ${path} text)

@@ -1,6 +1,6 @@
 # Fails unless each relative link in the documents leads to a file, and to a heading if it names
 # one. Usage: cmake -D root=CHECKOUT -P check_links.cmake
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 
 # The text without its fenced code. Brackets become braces, and semicolons and backslashes go, as
 # all three mean something in a CMake list.

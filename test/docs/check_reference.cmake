@@ -1,6 +1,6 @@
 # Fails unless the reference names each public header.
 # Usage: cmake -D root=CHECKOUT -P check_reference.cmake
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 
 cmake_path(ABSOLUTE_PATH root)
 file(READ "${root}/docs/reference.md" reference)

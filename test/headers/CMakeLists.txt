@@ -1,5 +1,5 @@
 # Compiles each public header alone, and then all of them after the system's most intrusive header.
-# A warning fails the build.
+# They are compiled as C++20, and a warning fails the build.
 
 if(SKUA_SANITIZE)
   return()
@@ -18,7 +18,8 @@ skua_warnings(skua-headers)
 target_compile_options(skua-headers PRIVATE -O0 -Werror -Wpedantic -Wshadow -Wsign-conversion
   -Wold-style-cast -Wnon-virtual-dtor -Wundef)
 # clang-tidy sees these headers through other files.
-set_target_properties(skua-headers PROPERTIES EXPORT_COMPILE_COMMANDS OFF OPTIMIZE_DEPENDENCIES ON)
+set_target_properties(skua-headers PROPERTIES
+  CXX_STANDARD 20 EXPORT_COMPILE_COMMANDS OFF OPTIMIZE_DEPENDENCIES ON)
 
 function(add_header_check name content)
   file(CONFIGURE OUTPUT ${name}.cpp CONTENT "${content}" @ONLY)

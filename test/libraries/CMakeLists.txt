@@ -7,7 +7,7 @@ endif()
 # library's. Keeping those local makes dlclose real.
 set(unloadable -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/unloadable.map)
 
-add_library(skua-libraries-shared SHARED $<TARGET_OBJECTS:skua>)
+add_library(skua-libraries-shared SHARED ${skua_objects})
 target_link_libraries(skua-libraries-shared PRIVATE Threads::Threads)
 target_link_options(skua-libraries-shared PRIVATE ${unloadable})
 

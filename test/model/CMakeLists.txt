@@ -8,7 +8,7 @@ find_path(SKUA_RELACY_DIR relacy/relacy.hpp REQUIRED)
 file(GLOB model_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(skua-model ${model_sources})
 target_compile_definitions(skua-model PRIVATE SKUA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_compile_features(skua-model PRIVATE cxx_std_20)
+target_compile_features(skua-model PRIVATE cxx_std_23)
 target_include_directories(skua-model PRIVATE
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(skua-model SYSTEM PRIVATE ${SKUA_RELACY_DIR})

@@ -8,6 +8,7 @@
 #include <memory>
 #include <mutex>
 #include <skua/duration.hpp>
+#include <utility>
 
 #include "model_sync.hpp"
 

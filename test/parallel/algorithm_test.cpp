@@ -54,7 +54,7 @@ void expect_reduce_and_scan_as_serial(thread_pool& pool, std::vector<T> terms, c
               std::accumulate(terms.begin(), terms.end(), start, combine));
   std::vector<T> expected(terms.size());
   std::vector<T> output(terms.size());
-  std::inclusive_scan(terms.begin(), terms.end(), expected.begin(), combine);
+  std::partial_sum(terms.begin(), terms.end(), expected.begin(), combine);
   EXPECT_TRUE(parallel_scan(pool, terms, output.begin(), combine) == output.end());
   EXPECT_TRUE(output == expected);
   parallel_scan(pool, terms, terms.begin(), combine);

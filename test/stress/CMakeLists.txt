@@ -16,7 +16,7 @@ skua_as_one_file(ON skua-traced)
 set_target_properties(skua-traced PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_library(skua-stress-driver OBJECT main.cpp stalls.cpp)
-target_compile_features(skua-stress-driver PRIVATE cxx_std_20)
+target_compile_features(skua-stress-driver PRIVATE cxx_std_23)
 skua_warnings(skua-stress-driver)
 set_source_files_properties(stalls.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 

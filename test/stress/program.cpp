@@ -196,7 +196,7 @@ void produce(program& whole, dice& random) {
 
 totals audit(program& whole) {
   const totals sum = audit_tasks(whole.ledger, whole.is_cancelling());
-  for (std::uint8_t index = 0; venue & place : whole.venues) {
+  for (std::uint8_t index = 0; venue& place : whole.venues) {
     audit_stats(whole.ledger, index++, place.more, place.pool->stats());
   }
   return sum;

@@ -1,6 +1,6 @@
-# platform NAME [ARG...]: test on clang-shared, portable, aarch64, windows or all
+# platform NAME [ARG...]: test on gcc-12, clang-19, portable, aarch64, windows or all
 
-platforms=(clang-shared portable aarch64 windows)
+platforms=(gcc-12 clang-19 portable aarch64 windows)
 mingw_packages=(g++-mingw-w64-x86-64-posix)
 # clang-tidy reads the Windows code against these headers.
 lint_packages+=("${mingw_packages[@]}")
@@ -9,7 +9,8 @@ lint_packages+=("${mingw_packages[@]}")
 test_platform() {
   local packages=(libgtest-dev libasio-dev)
   case $1 in
-    clang-shared) packages+=(clang-19) ;;
+    gcc-12) packages+=(g++-12) ;;
+    clang-19) packages+=(clang-19) ;;
     aarch64) packages+=(googletest g++-aarch64-linux-gnu qemu-user) ;;
     windows) packages+=(googletest "${mingw_packages[@]}" wine wine64) ;;
   esac

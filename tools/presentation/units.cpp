@@ -1,8 +1,7 @@
 #include "units.hpp"
 
 #include <array>
-#include <iomanip>
-#include <sstream>
+#include <format>
 
 namespace skua::inline presentation {
 namespace {
@@ -10,9 +9,7 @@ namespace {
 constexpr const char* unknown = "unknown";
 
 std::string with_decimals(double value, int decimals) {
-  std::ostringstream text;
-  text << std::fixed << std::setprecision(decimals) << value;
-  return text.str();
+  return std::format("{:.{}f}", value, decimals);
 }
 
 }  // namespace
@@ -34,7 +31,7 @@ std::string as_duration(std::optional<double> nanoseconds) {
 std::string time_tick(double nanoseconds) {
   std::string text = as_duration(nanoseconds);
   const std::size_t space = text.find(' ');
-  if (text.find('.') != std::string::npos) {
+  if (text.contains('.')) {
     const std::size_t last = text.find_last_not_of('0', space - 1);
     const std::size_t end = text[last] == '.' ? last : last + 1;
     text.erase(end, space - end);

@@ -23,6 +23,7 @@ add_library(skua-prof-core STATIC ${core_sources})
 target_include_directories(skua-prof-core PUBLIC .)
 target_link_libraries(skua-prof-core PUBLIC skua-presentation PRIVATE nlohmann_json::nlohmann_json)
 skua_warnings(skua-prof-core)
+skua_as_one_file(ON skua-prof-core)
 
 add_executable(skua-prof main.cpp)
 target_compile_definitions(skua-prof PRIVATE SKUA_VERSION="${PROJECT_VERSION}")

@@ -1,5 +1,5 @@
 # An outside project. It asks for no C++ standard and no threads: skua::skua must bring both.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES CXX)
 
 set(build_type_before "${CMAKE_BUILD_TYPE}")

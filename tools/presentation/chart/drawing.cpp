@@ -1,11 +1,12 @@
 #include "chart/drawing.hpp"
 
 #include <cmath>
+#include <format>
 
 namespace skua::chart {
 
 std::string number(double value) {
-  std::string text = std::to_string(std::round(value * 100) / 100);
+  std::string text = std::format("{:.2f}", std::round(value * 100) / 100);
   text.erase(text.find_last_not_of('0') + 1);
   return text.ends_with('.') ? text.erase(text.size() - 1) : text;
 }

@@ -4,7 +4,7 @@ namespace skua::chart {
 
 markup::markup(const std::string& text) {
   for (const char letter : text) {
-    if (std::string_view("&<>\"'").find(letter) == std::string_view::npos) {
+    if (!std::string_view("&<>\"'").contains(letter)) {
       source_ += letter;
     } else {
       source_ += "&#" + std::to_string(letter) + ";";

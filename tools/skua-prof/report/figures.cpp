@@ -124,7 +124,7 @@ std::vector<chart::series> site_legend(const pool& one) {
   for (const site* each : busiest_sites(one)) {
     const std::string name = printable(each->label);
     if (legend.size() < colours.size() &&
-        std::ranges::find(legend, name, &chart::series::name) == legend.end()) {
+        !std::ranges::contains(legend, name, &chart::series::name)) {
       legend.push_back({name, colours[legend.size()]});
     }
   }

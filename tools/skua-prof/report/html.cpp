@@ -34,7 +34,7 @@ markup findings_section(const recording& recorded, const std::vector<finding>& f
   return element("section", {{"id", "findings"}}, content + element("ul", {}, notes));
 }
 
-markup lay_out(const std::vector<table>& tables) {
+markup tables_as_html(const std::vector<table>& tables) {
   markup result;
   for (const table& each : tables) {
     result += figure(each);
@@ -49,10 +49,11 @@ std::string html_report(const recording& recorded, const std::vector<finding>& f
   for (const pool& one : recorded.pools) {
     body += element("section", {},
                     tagged("h2", title_of(recorded, one)) + tagged("p", summary_of(one)) +
-                        figures(one, recorded.slices) + lay_out(pool_tables(one)));
+                        figures(one, recorded.slices) + tables_as_html(pool_tables(one)));
   }
   if (!recorded.mutexes.empty()) {
-    body += element("section", {}, tagged("h2", "Mutexes") + lay_out(mutex_tables(recorded)));
+    body +=
+        element("section", {}, tagged("h2", "Mutexes") + tables_as_html(mutex_tables(recorded)));
   }
   return html_page("skua-prof", recorded.program, body);
 }

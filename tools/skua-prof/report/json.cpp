@@ -8,12 +8,12 @@
 namespace skua::prof {
 namespace {
 
-using json = nlohmann::ordered_json;
+using nlohmann::ordered_json;
 
 /// Writes a struct's members under the keys that the recording has for them.
 class writer {
  public:
-  explicit writer(json& to) : to_(&to) {}
+  explicit writer(ordered_json& to) : to_(&to) {}
 
   template <class Key, class Value>
   void field(const Key& key, Value& value) const {
@@ -28,7 +28,7 @@ class writer {
  private:
   void write(double& value) const {
     const bool whole = value == std::floor(value) && value < 0x1p63;
-    *to_ = whole ? json(static_cast<std::int64_t>(value)) : json(value);
+    *to_ = whole ? ordered_json(static_cast<std::int64_t>(value)) : ordered_json(value);
   }
 
   template <class Value>
@@ -40,7 +40,7 @@ class writer {
 
   template <class Value>
   void write(std::vector<Value>& values) const {
-    *to_ = json::array();
+    *to_ = ordered_json::array();
     for (Value& value : values) {
       writer(to_->emplace_back()).write(value);
     }
@@ -55,16 +55,16 @@ class writer {
     }
   }
 
-  json* to_;
+  ordered_json* to_;
 };
 
 }  // namespace
 
 std::string json_report(const recording& recorded, const std::vector<finding>& findings) {
-  json report;
-  report["findings"] = json::array();
+  ordered_json report;
+  report["findings"] = ordered_json::array();
   for (const finding& found : findings) {
-    json& entry = report["findings"].emplace_back();
+    ordered_json& entry = report["findings"].emplace_back();
     entry["cause"] = found.cause;
     entry["site"] = found.site;
     entry["evidence"] = found.evidence;
@@ -78,7 +78,7 @@ std::string json_report(const recording& recorded, const std::vector<finding>& f
   recording copy = recorded;
   visit_fields(writer(report), copy);
   // Only ASCII, so that no name can upset a terminal.
-  return report.dump(2, ' ', true, json::error_handler_t::replace) + "\n";
+  return report.dump(2, ' ', true, ordered_json::error_handler_t::replace) + "\n";
 }
 
 }  // namespace skua::prof

@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <sstream>
+#include <format>
 
 #include "report/content.hpp"
 #include "units.hpp"
@@ -14,10 +14,9 @@ bool any_site(const recording& recorded, Test test) {
 }
 
 std::string quota_of(const cpu_quota& quota) {
-  std::ostringstream text;
-  text << "CPU quota " << quota.quota_cpus << ", throttled in " << as_count(quota.throttled_periods)
-       << " of " << as_count(quota.periods) << " periods for " << as_duration(quota.throttled_ns);
-  return text.str();
+  return std::format("CPU quota {:g}, throttled in {} of {} periods for {}", quota.quota_cpus,
+                     as_count(quota.throttled_periods), as_count(quota.periods),
+                     as_duration(quota.throttled_ns));
 }
 
 }  // namespace

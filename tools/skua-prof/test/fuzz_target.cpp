@@ -32,7 +32,7 @@ bool is_plain_text(const std::string& report) {
 /// Whether arithmetic on figures that contradict each other shows in the report.
 bool shows_no_number(const std::string& report, const std::string& file) {
   return std::ranges::any_of(std::array{"nan", "inf"}, [&](const char* word) {
-    if (file.find(word) != std::string::npos) {
+    if (file.contains(word)) {
       return false;  // it may be from a name
     }
     for (auto at = report.find(word); at != std::string::npos; at = report.find(word, at + 1)) {

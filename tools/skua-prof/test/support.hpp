@@ -32,9 +32,8 @@ inline std::string replaced(std::string text, const std::string& old, const std:
 }
 
 inline testing::AssertionResult has(const std::string& text, const std::string& part) {
-  return testing::AssertionResult(text.find(part) != std::string::npos)
-         << "looked for '" << part << "' in:\n"
-         << text.substr(0, 5000);
+  return testing::AssertionResult(text.contains(part)) << "looked for '" << part << "' in:\n"
+                                                       << text.substr(0, 5000);
 }
 
 /// The fixture, with every name set to what the reports must show as `shown_name`.
