@@ -36,6 +36,7 @@ set_target_properties(skua PROPERTIES
   # Before 1.0, any minor version may change the binary interface.
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 skua_warnings(skua)
+skua_unite_by_folder(skua)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND BUILD_SHARED_LIBS)
   # Calls within the library stay direct, and can be inlined.
   target_compile_options(skua PRIVATE -fno-semantic-interposition -fno-plt)

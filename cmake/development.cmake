@@ -2,6 +2,7 @@
 
 if(PROJECT_IS_TOP_LEVEL)
   option(SKUA_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
+  option(SKUA_UNITY_LIBRARY "Compile each folder of the library as one file" OFF)
   set(SKUA_SANITIZE "" CACHE STRING "Sanitizers for all targets, as -fsanitize takes them")
 
   get_property(skua_multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
@@ -37,6 +38,25 @@ function(skua_as_one_file enabled)
     UNITY_BUILD ${enabled}
     UNITY_BUILD_BATCH_SIZE 0
     UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+endfunction()
+
+# In a unity build, each folder of src/ becomes one file.
+function(skua_unite_by_folder target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR}/src OUTPUT_VARIABLE path)
+    string(REGEX MATCH "^[^/]+" folder ${path})
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
+  # Clang's analyzer looks into included sources only from a file with this name.
+  set_target_properties(${target} PROPERTIES
+    UNITY_BUILD_MODE GROUP
+    UNITY_BUILD_FILENAME_PREFIX UnifiedSource_
+    UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+  if(SKUA_UNITY_LIBRARY)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON)
+    configure_file(src/.clang-tidy CMakeFiles/${target}.dir/.clang-tidy COPYONLY)
+  endif()
 endfunction()
 
 # Adds each folder that matches the pattern and has a CMakeLists.txt.

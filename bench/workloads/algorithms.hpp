@@ -24,7 +24,7 @@ constexpr std::size_t round_size_for(std::size_t count) {
 // The numbers from 1 up, as many as one call can need.
 inline std::vector<element> counting_input(const settings& chosen, std::size_t count) {
   std::vector<element> values(batch(round_size_for(count) / chosen.shrink, count).count);
-  std::iota(values.begin(), values.end(), element{1});
+  std::ranges::iota(values, element{1});
   return values;
 }
 

@@ -171,7 +171,7 @@ struct profile_off {
     const auto timed = [&]<class Mutex>(Pool& pool) {
       const auto locked = [work = microsecond_of_work()] {
         static constinit thread_local Mutex own;
-        const std::lock_guard lock(own);
+        const std::scoped_lock lock(own);
         work();
       };
       const auto round = [&](std::uint64_t size) { return execute_each(pool, size, locked); };

@@ -119,7 +119,7 @@ class future : public detail::waitable<future<T>> {
   future<typename detail::flattened<detail::then_result<G, T>>::type> then(
       G&& function, detail::site where = detail::site::current()) && {
     using result = detail::then_result<G, T>;
-    using flat_result = typename detail::flattened<result>::type;
+    using flat_result = detail::flattened<result>::type;
     detail::require_target(function);
     if constexpr (std::is_same_v<result, flat_result>) {
       return chain(std::forward<G>(function), where);

@@ -101,9 +101,8 @@ namespace detail {
 // A literal 0 as the identity does not narrow a sum of doubles or longs to int.
 template <class Identity, class Term>
 using reduction =
-    typename std::conditional_t<std::is_arithmetic_v<Identity> && std::is_arithmetic_v<Term>,
-                                std::common_type<Identity, Term>,
-                                std::type_identity<Identity>>::type;
+    std::conditional_t<std::is_arithmetic_v<Identity> && std::is_arithmetic_v<Term>,
+                       std::common_type<Identity, Term>, std::type_identity<Identity>>::type;
 
 }  // namespace detail
 

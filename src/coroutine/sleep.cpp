@@ -40,7 +40,7 @@ void schedule_awaiter::suspend(std::coroutine_handle<> waiter, sleepers* list) {
 }
 
 void schedule_awaiter::leave_list() noexcept {
-  const std::lock_guard lock(list_->mutex_);
+  const std::scoped_lock lock(list_->mutex_);
   *link_to_this_ = next_;
   if (next_ != nullptr) {
     next_->link_to_this_ = link_to_this_;
@@ -52,7 +52,7 @@ void schedule_awaiter::leave_list() noexcept {
 
 // The timers fire, so that the coroutines unwind on their pools and not under the canceller.
 void sleepers::interrupt() noexcept {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   interrupted_ = true;
   for (schedule_awaiter* each = first_; each != nullptr; each = each->next_) {
     timers_of(each->pool_).expire(each->alarm_);

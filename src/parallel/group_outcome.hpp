@@ -47,7 +47,7 @@ class group_outcome {
   }
 
   std::stop_source stop_source() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (!stop_.stop_possible()) {
       stop_ = std::stop_source();
       if (cancelled_) {
@@ -64,7 +64,7 @@ class group_outcome {
     if (!cancelled_) {
       return nullptr;
     }
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     cancelled_ = false;
     stop_ = std::stop_source(std::nostopstate);
     return std::exchange(error_, nullptr);

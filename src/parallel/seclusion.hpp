@@ -93,7 +93,7 @@ class seclusion {
   Ticket& ticket_;
   std::uint32_t place_ = 0;
   bool invited_ = false;
-  typename Sync::template atomic<state> state_;
+  Sync::template atomic<state> state_;
 };
 
 }  // namespace skua::detail

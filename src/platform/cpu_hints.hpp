@@ -5,7 +5,7 @@
 namespace skua::platform {
 
 inline void prefetch_to_write(const void* address) noexcept {
-#if defined(__x86_64__)
+#ifdef __x86_64__
   __asm__("prefetchw (%0)" : : "r"(address));
 #else
   __builtin_prefetch(address, 1);

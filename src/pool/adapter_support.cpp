@@ -33,7 +33,7 @@ void refuse_held(scheduler& pool, bool has_late_hold) {
 void* attachment_of(scheduler& pool, std::shared_ptr<void> (*make)(scheduler&)) {
   pool_core& core = core_of(pool);
   if (!core.attached.load(std::memory_order_acquire)) [[unlikely]] {
-    const std::lock_guard lock(core.attaching);
+    const std::scoped_lock lock(core.attaching);
     if (core.attachment == nullptr) {
       core.attachment = make(pool);
     }

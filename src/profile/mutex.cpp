@@ -19,7 +19,7 @@ using namespace detail::profile;
 // A hold is cheaper to time than a job, and its length says less about how often it comes.
 constexpr std::uint32_t longest_hold_period = 64;
 
-// std::lock_guard and its kin call lock() from the standard library's headers.
+// std::scoped_lock and its kin call lock() from the standard library's headers.
 bool is_in_program(const std::source_location& where) {
   return !std::string_view(where.file_name()).contains("include/c++/");
 }

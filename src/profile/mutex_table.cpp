@@ -92,7 +92,7 @@ void write_mutex(json& out, const mutex_entry& whole) {
 
 void clear() {
   for (shard& each : shards.value) {
-    const std::lock_guard lock(each.guard);
+    const std::scoped_lock lock(each.guard);
     each.mutexes = decltype(each.mutexes)();
   }
 }
@@ -124,7 +124,7 @@ void forget_parents_holds() noexcept {
 void add(const hold& ended) noexcept {
   const std::size_t hash = std::hash<std::string_view>()(ended.mutex.text) + ended.mutex.line;
   shard& own = shards.value[hash % shard_count];
-  const std::lock_guard lock(own.guard);
+  const std::scoped_lock lock(own.guard);
   try {
     if (mutexes_are_recorded) {
       add_to(entry_for(own.mutexes, ended.mutex), ended);
@@ -136,7 +136,7 @@ void add(const hold& ended) noexcept {
 void write(json& out) {
   out.array([&] {
     for (shard& each : shards.value) {
-      const std::lock_guard lock(each.guard);
+      const std::scoped_lock lock(each.guard);
       for (const auto& whole : each.mutexes) {
         out.object([&] { write_mutex(out, *whole); });
       }

@@ -104,7 +104,7 @@ constinit immortal<pool_observer> the_observer;
 
 void start_observing(scheduler& pool, std::shared_ptr<pool_record> record) {
   {
-    const std::lock_guard lock(directory_mutex);
+    const std::scoped_lock lock(directory_mutex);
     directory = new observed_pool{pool.id, std::move(record), directory};
   }
   pool.watch(&the_observer.value);
@@ -112,7 +112,7 @@ void start_observing(scheduler& pool, std::shared_ptr<pool_record> record) {
 
 void stop_observing(scheduler& pool) noexcept {
   pool.watch(nullptr);
-  const std::lock_guard lock(directory_mutex);
+  const std::scoped_lock lock(directory_mutex);
   observed_pool*& link = link_to(pool.id);
   if (const std::unique_ptr<observed_pool> ended{link}) {
     link = ended->next;

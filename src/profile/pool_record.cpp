@@ -9,7 +9,7 @@ std::size_t slices_kept_by(std::size_t position) { return position < 8 ? 1024 : 
 }  // namespace
 
 thread_record& pool_record::worker(std::size_t number) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   while (workers_.size() <= number) {
     workers_.push_back(
         std::make_unique<thread_record>(workers_.size(), slices_kept_by(workers_.size())));
@@ -18,7 +18,7 @@ thread_record& pool_record::worker(std::size_t number) {
 }
 
 thread_record& pool_record::claim_guest() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   for (const auto& each : guests_) {
     if (!each->in_use.exchange(true)) {
       return *each;
@@ -30,7 +30,7 @@ thread_record& pool_record::claim_guest() {
 
 std::vector<const thread_record*> pool_record::threads() const {
   std::vector<const thread_record*> all;
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   for (const records* kind : {&workers_, &guests_}) {
     for (const auto& each : *kind) {
       all.push_back(each.get());

@@ -182,7 +182,7 @@ class control {
 
   std::vector<std::shared_ptr<scheduler>> pools_;
   std::unique_ptr<session> ended_;
-  std::lock_guard<constant_mutex> lock_;
+  std::scoped_lock<constant_mutex> lock_;
 };
 
 // The child leaves the parent's files alone. Its own pools get a file of their own.

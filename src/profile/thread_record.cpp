@@ -42,7 +42,7 @@ void thread_record::keep(slice ended) noexcept {
 std::vector<slice> thread_record::latest_slices(std::size_t most) const {
   std::vector<slice> latest;
   latest.reserve(std::min(most, slices_.size()));
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   for (std::size_t age = std::min({most, slices_.size(), slices_seen_}); age > 0; --age) {
     latest.push_back(slices_[(slices_seen_ - age) % slices_.size()]);
   }
@@ -51,21 +51,21 @@ std::vector<slice> thread_record::latest_slices(std::size_t most) const {
 
 void thread_record::thread_arrives() noexcept {
   const thread_usage reading = platform::own_usage();
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   thread.set(platform::thread_id());
   on_arrival_ = reading;
 }
 
 void thread_record::thread_leaves() noexcept {
   const thread_usage reading = platform::own_usage();
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (const auto start = std::exchange(on_arrival_, std::nullopt)) {
     of_earlier_threads_ = plus_change(of_earlier_threads_, *start, reading);
   }
 }
 
 std::optional<thread_usage> thread_record::usage() const {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (!on_arrival_) {
     return of_earlier_threads_;
   }

@@ -51,7 +51,7 @@ class alignas(cache_line) capacity {
   }
 
  private:
-  typename Sync::template atomic<std::size_t> free_;
+  Sync::template atomic<std::size_t> free_;
   condition<Sync> freed_;
 };
 

@@ -48,7 +48,7 @@ class condition {
  private:
   static constexpr std::uint32_t sleepers = 1;
 
-  typename Sync::template atomic<std::uint32_t> word_{0};
+  Sync::template atomic<std::uint32_t> word_{0};
 };
 
 }  // namespace skua::detail

@@ -82,7 +82,7 @@ void crew::run_thread(seat& own) {
   pool_.call_hook(pool_.options.on_thread_stop, own.number());
 
   std::shared_ptr<void> dropped_after_unlocking;
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (retired && pool_.options.on_thread_stop) {
     free_post(own);
   }
@@ -125,7 +125,7 @@ void crew::let_go(seat& own) noexcept {
 void crew::free_post(const seat& own) noexcept { posts_[own.number()].free = !detached_; }
 
 void crew::detach(std::shared_ptr<void> needed_to_the_end) noexcept {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   detached_ = true;
   keep_one_thread();  // to be the last
   needed_to_the_end_ = std::move(needed_to_the_end);
@@ -151,7 +151,7 @@ bool crew::await_end(deadline limit) {
   if (!ended_.wait_until(limit)) {
     return false;
   }
-  const std::lock_guard lock(joiner_);
+  const std::scoped_lock lock(joiner_);
   for (post& each : posts_) {
     each.thread.join();
   }

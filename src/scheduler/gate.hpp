@@ -14,7 +14,7 @@ class gate {
   // One for each thread that enters.
   class pass {
     friend gate;
-    typename Sync::template atomic<bool> inside_{false};
+    Sync::template atomic<bool> inside_{false};
   };
 
   [[nodiscard]] bool try_enter(pass& own) noexcept {
@@ -46,7 +46,7 @@ class gate {
   void open() noexcept { closed_.store(false, std::memory_order_release); }
 
  private:
-  typename Sync::template atomic<bool> closed_{false};
+  Sync::template atomic<bool> closed_{false};
 };
 
 }  // namespace skua::detail

@@ -46,7 +46,7 @@ class headcount {
   // Starts the threads that must always be there, and throws if it cannot. Returns the change in
   // size, for the sleep protocol.
   [[nodiscard]] std::int32_t set_size(std::size_t threads, std::size_t kept) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (dismissed()) {
       return 0;
     }
@@ -75,7 +75,7 @@ class headcount {
       return;
     }
     try {
-      const std::lock_guard lock(mutex_);
+      const std::scoped_lock lock(mutex_);
       if (can_hire()) {
         add_thread();
       }
@@ -87,7 +87,7 @@ class headcount {
   // For a thread whose job is accepted. Throws if there is no thread and none can be started.
   void ensure_one_thread() {
     if (self().pool().has(pool_flag::threadless)) {
-      const std::lock_guard lock(mutex_);
+      const std::scoped_lock lock(mutex_);
       if (alive() == 0 && !dismissed()) {
         add_thread();
       }
@@ -96,7 +96,7 @@ class headcount {
 
   // For a pool that is shut down and idle.
   void dismiss() noexcept {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (!dismissed()) {
       // Release, with dismissed(): a thread's stop hook sees what every task did.
       dismissed_.store(true, std::memory_order_release);
@@ -109,7 +109,7 @@ class headcount {
 
   // Call this once, after marking the thread as parked for the first time.
   void has_started() noexcept {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     write(starting_, read(starting_) - 1);
   }
 
@@ -127,7 +127,7 @@ class headcount {
   // For a parked thread; `unpark` is false if it has been woken. After true, the thread must end.
   template <class Seat, std::predicate Unpark>
   bool try_retire(Seat& own, Unpark unpark) noexcept {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (!has_more_than_kept()) {
       return false;
     }
@@ -145,7 +145,7 @@ class headcount {
   friend Crew;
   explicit headcount(std::size_t most_spares) noexcept : most_spares_(most_spares) {}
 
-  using count = typename Sync::template atomic<std::size_t>;
+  using count = Sync::template atomic<std::size_t>;
 
   static std::size_t read(const count& from) { return from.load(std::memory_order_relaxed); }
   static void write(count& to, std::size_t value) { to.store(value, std::memory_order_relaxed); }
@@ -174,7 +174,7 @@ class headcount {
   count starting_{0};
   count excess_{0};
   count blocked_{0};
-  typename Sync::template atomic<bool> dismissed_{false};
+  Sync::template atomic<bool> dismissed_{false};
   Mutex mutex_;
 };
 

@@ -193,9 +193,9 @@ class lifecycle {
     }
   }
 
-  alignas(cache_line) typename Sync::template atomic<std::uint32_t> flags_{0};
+  alignas(cache_line) Sync::template atomic<std::uint32_t> flags_{0};
   condition<Sync> idleness_;
-  alignas(cache_line) typename Sync::template atomic<std::uint64_t> holds_{0};
+  alignas(cache_line) Sync::template atomic<std::uint64_t> holds_{0};
 };
 
 }  // namespace skua::detail

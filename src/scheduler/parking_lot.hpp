@@ -68,7 +68,7 @@ class parking_lot {
   static constexpr std::size_t word_bits = 64;
 
   struct mark {
-    typename Sync::template atomic<std::uint64_t> bits{0};
+    Sync::template atomic<std::uint64_t> bits{0};
   };
 
   auto& word_of(std::size_t thread) noexcept { return marks_[thread / word_bits].bits; }

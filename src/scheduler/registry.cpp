@@ -39,12 +39,12 @@ void add(scheduler& pool) {
     platform::on_fork([] { mutex.lock(); }, [] { mutex.unlock(); }, disown_pools_in_child);
     return true;
   }();
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   pool.next_registered = std::exchange(first, &pool);
 }
 
 void remove(const scheduler& pool) noexcept {
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   for (scheduler** link = &first; *link != nullptr; link = &(*link)->next_registered) {
     if (*link == &pool) {
       *link = pool.next_registered;
@@ -54,7 +54,7 @@ void remove(const scheduler& pool) noexcept {
 }
 
 std::shared_ptr<scheduler> find(std::uint32_t id) noexcept {
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   scheduler* pool = first;
   while (pool != nullptr && pool->id != id) {
     pool = pool->next_registered;
@@ -66,7 +66,7 @@ std::vector<std::shared_ptr<scheduler>> all() {
   // No owner may be dropped under the mutex, as the last one's destructor takes it.
   std::vector<std::weak_ptr<scheduler>> seen;
   {
-    const std::lock_guard lock(mutex);
+    const std::scoped_lock lock(mutex);
     for (scheduler* pool = first; pool != nullptr; pool = pool->next_registered) {
       seen.push_back(pool->weak_from_this());
     }

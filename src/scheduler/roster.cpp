@@ -49,7 +49,7 @@ seat& roster::add(scheduler& pool, std::uint32_t worker_id) {
 }
 
 seat& roster::add_worker(scheduler& pool, std::uint32_t worker_id) {
-  const std::lock_guard lock(writer_);
+  const std::scoped_lock lock(writer_);
   victims_.make_room();
   seat& added = add(pool, worker_id);
   victims_.append(added);
@@ -58,7 +58,7 @@ seat& roster::add_worker(scheduler& pool, std::uint32_t worker_id) {
 }
 
 seat& roster::add_guest(scheduler& pool) {
-  const std::lock_guard lock(writer_);
+  const std::scoped_lock lock(writer_);
   if (vacant_ == 0) {
     return add(pool, runner::not_a_worker);
   }
@@ -69,19 +69,19 @@ seat& roster::add_guest(scheduler& pool) {
 }
 
 void roster::show_to_thieves(seat& guest) {
-  const std::lock_guard lock(writer_);
+  const std::scoped_lock lock(writer_);
   victims_.append(guest);
   guest.is_victim = true;
 }
 
 void roster::vacate(seat& guest) noexcept {
-  const std::lock_guard lock(writer_);
+  const std::scoped_lock lock(writer_);
   guest.vacant = true;
   ++vacant_;
 }
 
 void roster::refresh_observation() noexcept {
-  const std::lock_guard lock(writer_);
+  const std::scoped_lock lock(writer_);
   for (const auto& each : owned_) {
     refresh(*each);
   }
@@ -94,7 +94,7 @@ bool roster::all_retired() const noexcept {
 }
 
 void roster::remove_vacant() noexcept {
-  const std::lock_guard lock(writer_);
+  const std::scoped_lock lock(writer_);
   // A guest can leave a group's ticket behind.
   const auto is_unused = [](const auto& each) { return each->vacant && !each->has_jobs(); };
   everyone_.prune(is_unused);

@@ -25,7 +25,7 @@ class roster {
   // nest inside either kind.
   class reading {
    public:
-    reading(roster& seats, seat* own) noexcept : own_(own), outer_(inside) {
+    reading(roster& seats, seat* own) noexcept : own_(own) {
       if (outer_ != &seats) {
         if (own_ != nullptr) {
           seats.enter(*own_);
@@ -48,7 +48,7 @@ class roster {
 
    private:
     seat* own_;
-    const roster* outer_;
+    const roster* outer_ = inside;
     std::unique_lock<std::mutex> lock_;
   };
 
@@ -61,13 +61,13 @@ class roster {
 
    private:
     roster& seats_;
-    std::lock_guard<std::mutex> lock_;
+    std::scoped_lock<std::mutex> lock_;
   };
 
   // A `reading` for the hottest path, with nothing nested in it or around it.
   void enter(seat& own) noexcept {
     while (!gate_.try_enter(own.pass)) [[unlikely]] {
-      const std::lock_guard until_open(closer_);
+      const std::scoped_lock until_open(closer_);
     }
   }
   static void leave(seat& own) noexcept { gate<>::leave(own.pass); }

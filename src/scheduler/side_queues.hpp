@@ -26,17 +26,17 @@ class side_queues {
   using entry = std::list<const side_queue*>::const_iterator;
 
   [[nodiscard]] entry add(const side_queue& added) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return queues_.insert(queues_.end(), &added);
   }
 
   void remove(entry added) noexcept {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     queues_.erase(added);
   }
 
   [[nodiscard]] std::size_t count_waiting_tasks() noexcept {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     std::size_t tasks = 0;
     for (const side_queue* each : queues_) {
       tasks += each->count_waiting_tasks();

@@ -276,7 +276,7 @@ class sleep_protocol {
 
   Host host_;
   parking_lot<Semaphore, Sync> lot_;
-  alignas(cache_line) typename Sync::template atomic<std::uint64_t> word_;
+  alignas(cache_line) Sync::template atomic<std::uint64_t> word_;
 };
 
 }  // namespace skua::detail

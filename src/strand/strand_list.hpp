@@ -79,7 +79,7 @@ class strand_list {
   }
 
   Link* ready_ = nullptr;
-  alignas(cache_line) typename Sync::template atomic<Link*> top_{nullptr};
+  alignas(cache_line) Sync::template atomic<Link*> top_{nullptr};
   mutable Link busy_;
 };
 

@@ -44,7 +44,7 @@ void timer_queue::wake_by(deadline due, std::unique_lock<std::mutex>& lock) noex
 }
 
 bool timer_queue::disarm(timer& alarm) noexcept {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   const bool armed = alarm.position != timer::unarmed;
   if (armed) {
     heap_.remove(alarm);
@@ -100,12 +100,12 @@ std::size_t timer_queue::close() noexcept {
 }
 
 void timer_queue::detach() noexcept {
-  const std::lock_guard lock(joiner_);
+  const std::scoped_lock lock(joiner_);
   thread_ = {};
 }
 
 void timer_queue::join() noexcept {
-  const std::lock_guard lock(joiner_);
+  const std::scoped_lock lock(joiner_);
   thread_.join();
 }
 

@@ -232,6 +232,7 @@ TEST_P(coroutines, a_future_may_complete_just_as_it_is_awaited) {
 
 TEST_P(coroutines, when_all_keeps_the_order_of_its_tasks) {
   std::vector<int> expected(1'000);
+  // NOLINTNEXTLINE(modernize-use-ranges): GCC 12 builds this too
   std::iota(expected.begin(), expected.end(), 0);
   thread_pool pool(options());
   EXPECT_EQ(spawn(pool, when_all(tasks_from(expected.size(), giving))).get(), expected);

@@ -117,6 +117,7 @@ void print_busiest_code(double tasks) {
   constexpr std::size_t listed = 20;
   std::vector<traffic> all;
   all.reserve(traffic_by_code.size());
+  // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): only for a listing
   for (const auto& [code, each] : traffic_by_code) {
     all.push_back(each);
   }

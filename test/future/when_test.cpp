@@ -36,6 +36,7 @@ future<int> ready_with(int value) {
 
 TEST_P(combining, when_all_keeps_the_order_of_its_inputs_inside_and_outside_the_pool) {
   std::vector<int> numbers(1'000);
+  // NOLINTNEXTLINE(modernize-use-ranges): GCC 12 builds this too
   std::iota(numbers.begin(), numbers.end(), 0);
   thread_pool pool(options());
   const auto gather = [&] { EXPECT_EQ(when_all(submit_numbers(pool, 1'000)).get(), numbers); };

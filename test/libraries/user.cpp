@@ -58,6 +58,6 @@ void expect_to_be_refused(skua::thread_pool* pool) {
     pool->submit(one);
     check(false);
   } catch (const std::logic_error& error) {
-    check(std::string_view(error.what()).find("another copy") != std::string_view::npos);
+    check(std::string_view(error.what()).contains("another copy"));
   }
 }

@@ -30,7 +30,7 @@ class readers_and_closers final : public scenario {
  private:
   void read(gate::pass& own) {
     while (!gate_.try_enter(own)) {
-      const std::lock_guard until_open(closer_);
+      const std::scoped_lock until_open(closer_);
     }
     model_sync::yield();  // or the read would be one step with the entry
     expect(structure_.read() == rebuilds_, "a reader sees the latest structure");
@@ -38,7 +38,7 @@ class readers_and_closers final : public scenario {
   }
 
   void rebuild() {
-    const std::lock_guard alone(closer_);
+    const std::scoped_lock alone(closer_);
     gate_.close();
     for (const gate::pass& other : passes_) {
       gate::await_exit(other);

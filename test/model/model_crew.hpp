@@ -38,6 +38,7 @@ class model_crew : public detail::headcount<model_crew, model_sync, mutex> {
     return !is_over();
   }
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): it wraps that one
   void blocks() {
     ++times_blocked_;
     headcount::blocks();

@@ -35,10 +35,10 @@ bool is_comment(std::string_view line) {
 // True if the statement that starts these lines passes an order.
 bool passes_order(std::span<const std::string> lines) {
   const auto last = std::ranges::find_if(lines, [](std::string_view line) {
-    return code_of(line).find("order") != std::string::npos ||
+    return code_of(line).contains("order") ||
            code_of(line).find_first_of(";{") != std::string::npos;
   });
-  return last != lines.end() && code_of(*last).find("order") != std::string::npos;
+  return last != lines.end() && code_of(*last).contains("order");
 }
 
 std::filesystem::path path_of(std::string_view name) {

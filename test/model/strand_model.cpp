@@ -60,7 +60,7 @@ class producers_of_a_strand final : public scenario {
  private:
   void enter(unsigned thread) {
     while (!gate_.try_enter(passes_.at(thread))) {
-      const std::lock_guard until_open(closer_);
+      const std::scoped_lock until_open(closer_);
     }
   }
 
@@ -93,7 +93,7 @@ class producers_of_a_strand final : public scenario {
   }
 
   void count_and_cancel() {
-    const std::lock_guard alone(closer_);
+    const std::scoped_lock alone(closer_);
     std::array<link*, Producers> earlier{};
     for (unsigned i = 0; i < Producers; ++i) {
       link& first = links_.at(i).front();

@@ -1,5 +1,5 @@
 # Builds and runs consumer/, an outside project, in each way that it can take skua. The scripts work
-# in a temporary folder. No build type is set, so these builds are unoptimised and quick.
+# in a temporary folder. To be quick, these are unity builds, with no optimisation.
 
 if(SKUA_SANITIZE OR CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   return()
@@ -31,7 +31,7 @@ foreach(linkage IN ITEMS static shared)
     add_package_test(${linkage}.build ${CMAKE_CTEST_COMMAND}
       --build-and-test ${PROJECT_SOURCE_DIR} ${build}
       --build-generator ${CMAKE_GENERATOR} --build-noclean --build-options
-      -DBUILD_SHARED_LIBS=${is_shared} -DCMAKE_BUILD_TYPE=None
+      -DBUILD_SHARED_LIBS=${is_shared} -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON
       -DSKUA_CONCURRENTQUEUE_DIR=${skua_concurrentqueue_dir}
       -DSKUA_BUILD_BENCH=OFF -DSKUA_BUILD_EXAMPLES=OFF -DSKUA_BUILD_TESTS=OFF)
     set_tests_properties(package.${linkage}.build PROPERTIES FIXTURES_SETUP ${linkage}_built)

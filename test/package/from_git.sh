@@ -25,7 +25,7 @@ echo 'message(FATAL_ERROR "the build of moodycamel was added")' >CMakeLists.txt
 publish queue "$queue_dir/concurrentqueue.h" CMakeLists.txt
 
 # The false root hides the system's copy of moodycamel.
-build_consumer -Dskua_url="file://$outside/skua" \
+build_consumer -DCMAKE_UNITY_BUILD=ON -Dskua_url="file://$outside/skua" \
   -DCMAKE_FIND_ROOT_PATH="$outside/consumer" -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY \
   -DSKUA_CONCURRENTQUEUE_REPOSITORY="file://$outside/queue" \
   -DSKUA_CONCURRENTQUEUE_TAG="$(git -C queue rev-parse HEAD)"

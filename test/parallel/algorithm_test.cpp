@@ -129,7 +129,7 @@ keys adversarial_keys(thread_pool& pool, std::size_t count) {
   std::size_t candidate = 0;
   std::mutex mutex;
   parallel_sort(pool, items, ordering([&](std::size_t a, std::size_t b) {
-                  const std::lock_guard lock(mutex);
+                  const std::scoped_lock lock(mutex);
                   if (made[a] == count && made[b] == count) {
                     made[a == candidate ? a : b] = fixed++;
                   }
@@ -195,7 +195,7 @@ TEST_P(algorithms, sort_takes_n_log_n_comparisons_on_any_pattern) {
                       return a < b;
                     }));
       EXPECT_TRUE(input == expected) << name;
-      EXPECT_LE(comparisons, 5 * count * std::bit_width(count)) << name;
+      EXPECT_LE(comparisons, 5 * count * static_cast<std::size_t>(std::bit_width(count))) << name;
     }
   });
 }
@@ -295,8 +295,8 @@ TEST_P(algorithms, sort_finishes_under_a_mutex_that_every_other_worker_blocks_on
   keys input = keys_from(20'000, [&](std::size_t) { return random_(); });
   thread_pool pool(options());
   run_inside(pool, [&] {
-    const std::lock_guard held(mutex);
-    execute_copies(pool, 2 * workers(), [&] { const std::lock_guard wanted(mutex); });
+    const std::scoped_lock held(mutex);
+    execute_copies(pool, 2 * workers(), [&] { const std::scoped_lock wanted(mutex); });
     parallel_sort(pool, input);
   });
   EXPECT_TRUE(std::ranges::is_sorted(input));

@@ -23,7 +23,7 @@ class chunk_log {
   explicit chunk_log(std::uint64_t first) : first_(first) {}
 
   void add(std::uint64_t begin, std::uint64_t end) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     chunks_.emplace_back(begin - first_, end - first_);
   }
 

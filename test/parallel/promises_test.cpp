@@ -162,8 +162,8 @@ TEST_P(every_construct, finishes_under_a_mutex_that_every_other_worker_blocks_on
   std::mutex mutex;
   thread_pool pool(options());
   outside_and_inside(pool, [&](const construct& way) {
-    const std::lock_guard held(mutex);
-    execute_copies(pool, 2 * workers(), [&] { const std::lock_guard wanted(mutex); });
+    const std::scoped_lock held(mutex);
+    execute_copies(pool, 2 * workers(), [&] { const std::scoped_lock wanted(mutex); });
     way.run(pool, 5, [&](std::size_t) { expect_each_once(pool, way, 100); });
   });
 }
@@ -173,7 +173,7 @@ TEST_P(every_construct, finishes_under_a_mutex_that_each_outer_iteration_takes) 
   thread_pool pool(options());
   outside_and_inside(pool, [&](const construct& way) {
     way.run(pool, 20, [&](std::size_t) {
-      const std::lock_guard held(mutex);
+      const std::scoped_lock held(mutex);
       way.run(pool, 8, [](std::size_t) { std::this_thread::yield(); });
     });
     expect_each_once(pool, way, 10);

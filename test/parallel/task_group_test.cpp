@@ -277,11 +277,11 @@ TEST_P(groups, a_waiter_reaches_the_tasks_that_a_blocked_worker_added) {
   latch added(workers());
   thread_pool pool(options());
   task_group group(pool);
-  const std::lock_guard held(mutex);
+  const std::scoped_lock held(mutex);
   execute_copies(pool, workers(), [&] {
     run_copies(group, 10, incrementing(runs));
     added.arrive_and_wait();
-    const std::lock_guard wanted(mutex);
+    const std::scoped_lock wanted(mutex);
   });
   added.wait();
   group.wait();

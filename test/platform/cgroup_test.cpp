@@ -18,7 +18,8 @@ class cgroup_quota : public testing::Test {
  protected:
   ~cgroup_quota() override { std::filesystem::remove_all(root_); }
 
-  void write(const std::string& file, const std::string& text, std::ios::openmode mode = {}) const {
+  void write(const std::string& file, const std::string& text,
+             std::ios::openmode mode = std::ios::out) const {
     std::filesystem::create_directories((root_ / file).parent_path());
     std::ofstream(root_ / file, mode) << text << '\n';
   }

@@ -77,7 +77,7 @@ TEST(one_word_mutex, admits_one_thread_at_a_time_and_forgets_no_waiter) {
   std::size_t entries = 0;
   run_on_threads(8, [&](std::size_t) {
     for (int round = 0; round < 200; ++round) {
-      const std::lock_guard lock(guard);
+      const std::scoped_lock lock(guard);
       const std::size_t before = entries;
       std::this_thread::yield();
       EXPECT_FALSE(guard.try_lock());

@@ -46,7 +46,7 @@ TEST_P(configuration, threads_are_named_after_the_pool_and_numbered) {
     std::set<std::string> names;
     thread_pool pool(options);
     run_together(pool, workers(), [&] {
-      const std::lock_guard lock(mutex);
+      const std::scoped_lock lock(mutex);
       names.insert(this_thread_name());
     });
     for (std::size_t number = 0; number < workers(); ++number) {

@@ -162,6 +162,7 @@ TEST_P(progress, a_quiet_producer_and_a_local_task_get_past_a_busy_producer) {
 
 TEST(start_order, one_worker_starts_one_producers_tasks_in_the_order_given) {
   std::vector<int> given(20'000);
+  // NOLINTNEXTLINE(modernize-use-ranges): GCC 12 builds this too
   std::iota(given.begin(), given.end(), 0);
   std::vector<int> started;
   thread_pool pool(1);

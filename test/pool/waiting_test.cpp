@@ -131,7 +131,7 @@ TEST_P(waiting, a_task_may_hold_a_mutex_across_waits) {
   int leaves = 0;
   thread_pool pool(options());
   execute_copies(pool, 100, [&] {
-    const std::lock_guard lock(mutex);
+    const std::scoped_lock lock(mutex);
     leaves += fork_tree(pool, 6) + submit_tree(pool, pool, 2);
   });
   pool.wait_idle();

@@ -60,6 +60,7 @@ TEST_F(profiling, knows_an_unnamed_mutex_and_a_direct_caller_by_their_lines) {
 bool is_asleep(pid_t thread) {
   std::string status;
   std::getline(std::ifstream("/proc/self/task/" + std::to_string(thread) + "/stat"), status);
+  // NOLINTNEXTLINE(readability-container-contains): also built as C++20
   return status.find(") S ") != std::string::npos;
 }
 
@@ -69,14 +70,14 @@ TEST_F(profiling, names_the_tasks_that_hold_a_mutex_and_that_wait_for_it) {
     latch held;
     std::atomic<pid_t> waiter{0};
     const auto hold = [&] {
-      const std::lock_guard lock(cache);
+      const std::scoped_lock lock(cache);
       held.count_down();
       EXPECT_TRUE(eventually([&] { return waiter != 0 && is_asleep(waiter); }));
     };
     const auto wait = [&] {
       held.wait();
       waiter = gettid();
-      const std::lock_guard lock(cache);
+      const std::scoped_lock lock(cache);
     };
     subject.execute(hold, {.name = "holder"});
     subject.execute(wait, {.name = "waiter"});
@@ -97,7 +98,7 @@ TEST_F(profiling, counts_each_wait_for_a_mutex_once_though_the_tasks_are_sampled
   mutex hot("hot");
   const json pool = record({.threads = 4}, [&](thread_pool& subject) {
     const auto hold = [&] {
-      const std::lock_guard lock(hot);
+      const std::scoped_lock lock(hot);
       spin_for(2us);
     };
     for (int count = 0; count < 20'000; ++count) {

@@ -234,7 +234,7 @@ TEST_F(profiling, starts_and_stops_while_the_pool_is_busy) {
   std::uint64_t added = 0;
   std::uint64_t rounds = 0;
   const auto add = [&] {
-    const std::lock_guard lock(shared);
+    const std::scoped_lock lock(shared);
     ++added;
   };
   {

@@ -28,6 +28,7 @@ class lone_deque : public testing::Test {
     void operator()() const { ++*calls; }
   };
 
+  // NOLINTNEXTLINE(modernize-use-ranges): GCC 12 builds this too
   lone_deque() { std::iota(items_.begin(), items_.end(), 0); }
 
   void push(std::size_t count) {

@@ -34,7 +34,7 @@ class sized_pool : public testing::TestWithParam<std::size_t> {
   pool_options options(pool_options base = {}) {
     base.threads = workers();
     base.on_error = [this](const std::exception_ptr& error) {
-      const std::lock_guard lock(mutex_);
+      const std::scoped_lock lock(mutex_);
       errors_.push_back(message_of(error));
     };
     return base;
@@ -42,7 +42,7 @@ class sized_pool : public testing::TestWithParam<std::size_t> {
 
   /// What on_error has got since the last call, sorted.
   messages take_errors() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     std::ranges::sort(errors_);
     return std::exchange(errors_, {});
   }

@@ -27,7 +27,7 @@ class latch {
   explicit latch(std::size_t count = 1) : count_(count) {}
 
   void count_down() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     count_ -= std::min<std::size_t>(count_, 1);
     if (count_ == 0) {
       opened_.notify_all();
@@ -45,7 +45,7 @@ class latch {
   }
 
   [[nodiscard]] bool is_open() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return count_ == 0;
   }
 

@@ -126,6 +126,7 @@ testing::AssertionResult throws(const std::function<void()>& call, std::string_v
   try {
     call();
   } catch (const Error& error) {
+    // NOLINTNEXTLINE(readability-container-contains): also built as C++20
     return testing::AssertionResult(std::string_view(error.what()).find(text) != std::string::npos)
            << "the message is: " << error.what();
   }

@@ -79,7 +79,7 @@ class SKUA_API basic_completion {
   }
 
  private:
-  typename Sync::template atomic<std::uint32_t> word_{0};
+  Sync::template atomic<std::uint32_t> word_{0};
 };
 
 class SKUA_API completion : public basic_completion<futex_sync> {

@@ -20,7 +20,7 @@ class basic_counter {
   }
 
  private:
-  typename Sync::template atomic<std::uint64_t> value_{0};
+  Sync::template atomic<std::uint64_t> value_{0};
 };
 
 using counter = basic_counter<native_sync>;

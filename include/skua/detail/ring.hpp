@@ -15,7 +15,7 @@ namespace skua::detail {
 template <class T, class Sync>
 class ring {
  public:
-  using slot = typename Sync::template atomic<T*>;
+  using slot = Sync::template atomic<T*>;
 
   // Gives a ring of at least `needed` slots that holds [head, tail) of `old`, which may be null.
   static ring* grow(ring* old, std::size_t needed, std::uint32_t head, std::uint32_t tail) {

@@ -38,7 +38,7 @@ class share_count {
   }
 
  private:
-  typename Sync::template atomic<Count> shares_;
+  Sync::template atomic<Count> shares_;
 };
 
 }  // namespace skua::detail

@@ -376,14 +376,14 @@ class work_deque {
   }
 
   // What thieves poll, apart from what the owner writes for each item.
-  alignas(cache_line) typename Sync::template atomic<std::uint64_t> boundary_{0};
-  typename Sync::template atomic<ring_type*> ring_{nullptr};
+  alignas(cache_line) Sync::template atomic<std::uint64_t> boundary_{0};
+  Sync::template atomic<ring_type*> ring_{nullptr};
   Listener on_shared_;
 
-  alignas(cache_line) typename Sync::template atomic<index> tail_{0};
+  alignas(cache_line) Sync::template atomic<index> tail_{0};
   index limit_ = 0;  // the tail can reach this without a look at the head
   index mask_ = 0;
-  typename ring_type::slot* slots_ = nullptr;
+  ring_type::slot* slots_ = nullptr;
 };
 
 }  // namespace skua::detail

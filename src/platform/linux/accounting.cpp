@@ -26,6 +26,7 @@ std::optional<thread_usage> read_schedstat(const char* path) {
   std::uint64_t turns = 0;
   const bool known =
       has_text &&
+      // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the kernel's numbers fit
       std::sscanf(text.data(), "%" SCNu64 "%" SCNu64 "%" SCNu64, &on_cpu, &waiting, &turns) == 3 &&
       turns != 0;
   errno = saved_error;

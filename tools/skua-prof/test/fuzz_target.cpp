@@ -92,8 +92,7 @@ bool check_reports_on(const std::string& file) {
     const std::string report = render(recorded, findings);
     require(is_plain_text(report), "a report has a control character");
     require(!shows_no_number(report, file), "a report has a NaN or an infinity");
-    require(render != html_report || report.find("</script>") == std::string::npos,
-            "a name became markup");
+    require(render != html_report || !report.contains("</script>"), "a name became markup");
   }
   return true;
 }

@@ -117,10 +117,10 @@ void lock_contention(bool twin) {
   const auto post = [&] {
     compute(twin ? 10ms : 0ms);
     {
-      const std::lock_guard hold(ledger);
+      const std::scoped_lock hold(ledger);
       compute(twin ? 0ms : 10ms);
     }
-    const std::lock_guard hold(quiet);
+    const std::scoped_lock hold(quiet);
   };
   repeat(30, [&] { pool.execute(post, {.name = "post"}); });
   pool.wait_idle();
