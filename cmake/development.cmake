@@ -36,8 +36,7 @@ endfunction()
 function(skua_as_one_file enabled)
   set_target_properties(${ARGN} PROPERTIES
     UNITY_BUILD ${enabled}
-    UNITY_BUILD_BATCH_SIZE 0
-    UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+    UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
 # In a unity build, each folder of src/ becomes one file.
@@ -51,8 +50,7 @@ function(skua_unite_by_folder target)
   # Clang's analyzer looks into included sources only from a file with this name.
   set_target_properties(${target} PROPERTIES
     UNITY_BUILD_MODE GROUP
-    UNITY_BUILD_FILENAME_PREFIX UnifiedSource_
-    UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+    UNITY_BUILD_FILENAME_PREFIX UnifiedSource_)
   if(SKUA_UNITY_LIBRARY)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON)
     configure_file(src/.clang-tidy CMakeFiles/${target}.dir/.clang-tidy COPYONLY)
