@@ -13,7 +13,7 @@ class eigen_adapter {
 
   explicit eigen_adapter(const pool_shape& shape) : pool_(static_cast<int>(shape.workers)) {}
 
-  void execute(auto task) { pool_.Schedule(std::move(task)); }
+  [[gnu::always_inline]] void execute(auto task) { pool_.Schedule(std::move(task)); }
 
   // std::function needs a copyable target, and holds a raw pointer without allocating.
   auto submit(auto task) {

@@ -1,5 +1,6 @@
 // The same work on the calling thread alone. It gives the scale, and is nobody's peer.
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <numeric>
 #include <span>
@@ -25,7 +26,10 @@ struct serial_adapter {
   static void burst(const auto& body) { in_group(body); }
 
   static std::uint64_t fork_root(auto task) { return task(); }
-  static auto fork_join(auto left, auto right) { return std::pair{left(), right()}; }
+  static auto fork_join(auto left, auto right) {
+    std::atomic_signal_fence(std::memory_order_seq_cst);  // or GCC would merge equal calls
+    return std::pair{left(), right()};
+  }
 
   static void for_chunks(auto /*cost*/, std::size_t count, const auto& body) { body(0, count); }
 

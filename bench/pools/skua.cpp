@@ -43,7 +43,8 @@ class skua_adapter {
 
   explicit skua_adapter(const pool_shape& shape) : pool_(options_for(shape)) {}
 
-  void execute(auto task) { pool_.execute(std::move(task)); }
+  // Inlined, as a program's own call is. Else the task would take one more trip through the stack.
+  [[gnu::always_inline]] void execute(auto task) { pool_.execute(std::move(task)); }
   auto submit(auto task) { return pool_.submit(std::move(task)); }
   void wait_idle() { pool_.wait_idle(); }
 

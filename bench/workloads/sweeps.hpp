@@ -89,7 +89,8 @@ class wide_task {
  public:
   explicit wide_task(std::uint64_t number) { words_.fill(number); }
 
-  void operator()() const {
+  // Out of line, so that every pool runs the same machine code.
+  [[gnu::noinline]] void operator()() const {
     std::uint64_t sum = 0;
     for (const auto word : words_) {
       sum += word;

@@ -13,6 +13,8 @@
 #include <utility>
 #include <vector>
 
+#include "platform/cpu_hints.hpp"
+
 namespace skua::detail {
 
 class timer_heap {
@@ -80,6 +82,9 @@ class timer_heap {
     for (std::size_t first = 0; (first = (hole * fan_out) + 1) < entries_.size();) {
       const auto children =
           std::span(entries_).subspan(first, std::min(fan_out, entries_.size() - first));
+      for (const entry& child : children) {
+        platform::prefetch_to_write(child.alarm);  // one of them is about to move
+      }
       const entry& least = *std::ranges::min_element(children, std::less{});
       if (placed < least) {
         break;
