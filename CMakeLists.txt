@@ -30,6 +30,7 @@ target_include_directories(skua SYSTEM PRIVATE ${skua_concurrentqueue_dir})
 target_link_libraries(skua PUBLIC Threads::Threads PRIVATE ${skua_system_libraries})
 set_target_properties(skua PROPERTIES
   POSITION_INDEPENDENT_CODE ON
+  CXX_SCAN_FOR_MODULES OFF
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON
   VERSION ${PROJECT_VERSION}

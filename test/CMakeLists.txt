@@ -85,6 +85,10 @@ function(add_google_test target label)
   target_link_libraries(${target} PRIVATE
     $<IF:$<BOOL:${internal}>,skua-internals,skua::skua> skua-test-support)
   skua_warnings(${target})
+  if(SKUA_SANITIZE)
+    # Optimising instrumented tests takes far longer than it saves.
+    target_compile_options(${target} PRIVATE -O0)
+  endif()
   if(CMAKE_CROSSCOMPILING)
     add_emulated_tests(${target} ${label})
   else()
@@ -110,10 +114,6 @@ endif()
 
 skua_as_one_file(ON skua-test ${internal_test})
 set_target_properties(skua-test PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
-if(SKUA_SANITIZE)
-  # Optimising instrumented tests takes far longer than it saves.
-  target_compile_options(skua-test PRIVATE -O0)
-endif()
 
 # The rest watch the process through Linux's /proc and C library, or run the build machine's tools.
 if(CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")

@@ -15,6 +15,10 @@ if(NOT CLI11_FOUND OR NOT nlohmann_json_FOUND)
   return()
 endif()
 
+if(SKUA_SANITIZE AND NOT SKUA_SANITIZE MATCHES "fuzzer")
+  add_compile_options(-O0)  # its tests run for less time than optimising takes
+endif()
+
 include(../presentation/presentation.cmake)
 
 file(GLOB core_sources CONFIGURE_DEPENDS *.cpp diagnosis/*.cpp report/*.cpp)
